@@ -1,0 +1,22 @@
+"""What clusters a graph: values, the method protocol, objectives, engines and algorithms."""
+
+from .clustering import Clustering
+from .errors import InputError
+from .graph import Graph
+from .method import Answer, Answers, Method, Solution
+from .objectives.custom import objective
+from .objectives.per_cluster import Cluster
+from .registry import get
+
+__all__ = [
+    "Answer",
+    "Answers",
+    "Cluster",
+    "Clustering",
+    "Graph",
+    "InputError",
+    "Method",
+    "Solution",
+    "get",
+    "objective",
+]

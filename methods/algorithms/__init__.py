@@ -1,0 +1,1 @@
+"""Methods given as procedures."""

@@ -1,0 +1,1 @@
+"""Exact solvers. They see integers only, and know nothing of graphs or objectives."""

@@ -1,0 +1,46 @@
+"""What can go wrong, in the terms that callers tell apart."""
+
+import difflib
+import traceback
+from collections.abc import Iterable
+from pathlib import Path
+
+
+class InputError(ValueError):
+    """A wrong call or bad input. The message names the cause and fits on one line."""
+
+
+class OutsideDomain(InputError):
+    """The method or score is not defined on this graph."""
+
+
+class TooLarge(InputError):
+    """The graph is past what can be decided exactly."""
+
+
+class MethodFault(Exception):
+    """The method's own code failed, which breaks the implementation check named `axiom`.
+
+    Faults of one `kind` count as the same bug.
+    """
+
+    def __init__(self, axiom: str, kind: str, message: str) -> None:
+        super().__init__(axiom, kind, message)
+        self.axiom, self.kind, self.message = axiom, kind, message
+
+    def __str__(self) -> str:
+        return self.message
+
+    @classmethod
+    def crash(cls, error: BaseException) -> "MethodFault":
+        """The fault for an exception, told apart from others by its type and place."""
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        kind = f"{type(error).__name__} in {place.name} ({Path(place.filename).name})"
+        return cls("no-crash", kind, f"{type(error).__name__}: {error}")
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> InputError:
+    """The error for a misspelt name, which suggests the nearest known one."""
+    nearest = difflib.get_close_matches(name.lower(), sorted(known), n=1, cutoff=0)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else "there are none"
+    return InputError(f"unknown {what} {name!r}; {hint}")

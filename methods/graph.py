@@ -1,0 +1,178 @@
+"""The graph value that every layer shares."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any, TypeAlias, TypeVar
+
+import networkx as nx
+import numpy as np
+
+from .clustering import Clustering, from_clusters
+from .errors import InputError
+from .numbers import Exact, Integers, exact
+
+Edge: TypeAlias = tuple[int, int]
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Graph:
+    """An undirected graph on the nodes 0 to n − 1.
+
+    Each edge (u, v) has u ≤ v and occurs once. Outside code sees the nodes in the order of their
+    numbers, under their `labels`, and the edges in the order given, so a value pins down all that
+    an order-sensitive method can notice. Missing weights are 1; whole weights may be `int`.
+    """
+
+    n: int
+    edges: tuple[Edge, ...] = ()
+    weights: tuple[Exact, ...] | None = None
+    labels: tuple[Hashable, ...] | None = None
+    node_weights: tuple[Exact, ...] | None = None
+
+    @classmethod
+    def of(cls, n: int, edges: Iterable[Edge]) -> "Graph":
+        """The unweighted graph with these edges, sorted and without repeats."""
+        return cls(n, tuple(sorted({(u, v) if u <= v else (v, u) for u, v in edges})))
+
+    @classmethod
+    def from_networkx(cls, graph: Any, weight: str | None = "weight") -> "Graph":
+        """A copy of a networkx graph, whose nodes become the labels."""
+        if not isinstance(graph, nx.Graph):
+            raise InputError(f"expected a networkx graph, not {type(graph).__name__}")
+        if graph.is_directed() or graph.is_multigraph():
+            raise InputError(
+                f"expected an undirected graph without parallel edges, not a "
+                f"{type(graph).__name__}; networkx.Graph(G) converts one"
+            )
+        index = {label: node for node, label in enumerate(graph)}
+        edges, weights = [], []
+        for label, neighbours in graph.adjacency():
+            u = index[label]
+            for other, data in neighbours.items():
+                if u <= (v := index[other]):
+                    edges.append((u, v))
+                    weights.append(data.get(weight, 1))
+        labels = tuple(index)
+        if weights.count(1) == len(weights):
+            return cls(len(labels), tuple(edges), None, labels)
+        named = ((labels[u], labels[v]) for u, v in edges)
+        return cls(len(labels), tuple(edges), tuple(map(_weight, named, weights)), labels)
+
+    def to_networkx(self) -> Any:
+        """The graph as outside code gets it. Weights that are not whole become floats."""
+        names = self.names
+        graph = nx.Graph()
+        graph.add_nodes_from(names)
+        if self.weights is None:
+            graph.add_edges_from([(names[u], names[v]) for u, v in self.edges])
+        else:
+            graph.add_weighted_edges_from(
+                (names[u], names[v], int(w) if w.denominator == 1 else float(w))
+                for u, v, w in self.weighted_edges
+            )
+        return graph
+
+    @property
+    def names(self) -> Sequence[Hashable]:
+        """Each node's label, or its number if it has none."""
+        return range(self.n) if self.labels is None else self.labels
+
+    @property
+    def weighted_edges(self) -> list[tuple[int, int, Exact]]:
+        weights = self.weights or (1,) * len(self.edges)
+        return [(u, v, w) for (u, v), w in zip(self.edges, weights, strict=True)]
+
+    @property
+    def total_weight(self) -> Exact:
+        return len(self.edges) if self.weights is None else sum(self.weights)
+
+    @property
+    def ends(self) -> Integers:
+        """The edges as an array of two columns."""
+        return np.fromiter(chain.from_iterable(self.edges), np.int64).reshape(-1, 2)
+
+    @cached_property
+    def strengths(self) -> tuple[Exact, ...]:
+        """Weighted degrees. As in networkx, a self-loop counts twice."""
+        total: list[Exact] = [0] * self.n
+        for u, v, w in self.weighted_edges:
+            total[u] += w
+            total[v] += w
+        return tuple(total)
+
+    @cached_property
+    def neighbours(self) -> list[list[int]]:
+        """Each node's neighbours, leaving out self-loops and edges of weight 0."""
+        lists: list[list[int]] = [[] for _ in range(self.n)]
+        for u, v, w in self.weighted_edges:
+            if u != v and w:
+                lists[u].append(v)
+                lists[v].append(u)
+        return lists
+
+    def components(self, nodes: Iterable[int] | None = None) -> Clustering:
+        """The connected components, of the subgraph on `nodes` if they are given."""
+        unseen = set(range(self.n) if nodes is None else nodes)
+        neighbours = self.neighbours
+        found = []
+        while unseen:
+            component = [unseen.pop()]
+            for node in component:
+                reached = unseen.intersection(neighbours[node])
+                unseen -= reached
+                component += reached
+            found.append(component)
+        return from_clusters(found)
+
+    def subgraph(self, nodes: Sequence[int]) -> "Graph":
+        """The induced subgraph, in which `nodes[i]` is node i. All nodes give a reordering."""
+        new = {node: index for index, node in enumerate(nodes)}
+        kept = [i for i, (u, v) in enumerate(self.edges) if u in new and v in new]
+        moved = ((new[u], new[v]) for u, v in map(self.edges.__getitem__, kept))
+        return Graph(
+            len(nodes),
+            tuple((u, v) if u <= v else (v, u) for u, v in moved),
+            _picked(self.weights, kept),
+            _picked(self.labels, nodes),
+            _picked(self.node_weights, nodes),
+        )
+
+    def with_edges(self, edges: Iterable[tuple[int, int, Exact]]) -> "Graph":
+        """The same nodes with these weighted edges, in this order."""
+        triples = list(edges)
+        weights = tuple(w for _, _, w in triples)
+        return Graph(
+            self.n,
+            tuple((u, v) if u <= v else (v, u) for u, v, _ in triples),
+            None if weights.count(1) == len(weights) else weights,
+            self.labels,
+            self.node_weights,
+        )
+
+    def toggled(self, pairs: Iterable[Edge]) -> "Graph":
+        """The graph with each pair's edge removed if it has one, and added last if not."""
+        flips, present = set(pairs), set(self.edges)
+        kept = [(u, v, w) for u, v, w in self.weighted_edges if (u, v) not in flips]
+        return self.with_edges(kept + [(u, v, 1) for u, v in sorted(flips - present)])
+
+    def beside(self, other: "Graph") -> "Graph":
+        """The disjoint union, without labels. The other graph's nodes come last."""
+        shifted = [(u + self.n, v + self.n, w) for u, v, w in other.weighted_edges]
+        return Graph(self.n + other.n).with_edges(self.weighted_edges + shifted)
+
+
+def _picked(values: tuple[Item, ...] | None, positions: Iterable[int]) -> tuple[Item, ...] | None:
+    return None if values is None else tuple(values[i] for i in positions)
+
+
+def _weight(edge: tuple[Hashable, Hashable], value: object) -> Exact:
+    try:
+        weight = exact(value)
+    except InputError as error:
+        raise InputError(f"the weight of edge {edge}: {error}") from None
+    if weight < 0:
+        raise InputError(f"the weight of edge {edge} is negative: {value}")
+    return weight

@@ -1,0 +1,1 @@
+"""Quality functions, each of which is also an exact method."""

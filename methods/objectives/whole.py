@@ -1,0 +1,41 @@
+"""Objectives that score a whole clustering at once, such as Surprise. They are enumerated."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..clustering import Clustering, all_clusterings
+from ..errors import TooLarge
+from ..graph import Graph
+from ..method import Answer, Answers, Clock, Engine
+from ..numbers import Score
+from .objective import Objective, beats
+from .per_cluster import Cluster, defined
+
+MAX_NODES = 9
+
+
+@dataclass(frozen=True, eq=False)
+class WholeObjective(Objective):
+    of_clusters: Callable[[list[Cluster]], Score]
+
+    def score(self, graph: Graph, clustering: Clustering) -> Score:
+        return defined(self.of_clusters, [Cluster(graph, nodes) for nodes in clustering])
+
+    def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
+        if graph.n > MAX_NODES:
+            raise TooLarge(
+                f"a score of the whole clustering is solved up to {MAX_NODES} nodes, not {graph.n}"
+            )
+        scores = {c: self.score(graph, c) for c in all_clusterings(graph.n)}
+        best = max(scores.values())
+
+        def listed(score: Score) -> bool:
+            # Listing is stricter than membership, so a tie never turns into a loss by rounding.
+            return score == best or not beats(best, best - 64 * (best - score))
+
+        return Answers(
+            (Answer(c, score) for c, score in scores.items() if listed(score)),
+            proven=True,
+            bound=best,
+            includes=lambda clustering: not beats(best, scores[clustering]),
+        )

@@ -1,0 +1,1 @@
+"""The committed corpus of counterexamples, which ships with the package."""
