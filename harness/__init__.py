@@ -1,0 +1,1 @@
+"""Axioms, and the search for cases that break them."""

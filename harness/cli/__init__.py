@@ -1,0 +1,44 @@
+"""The command line. Commands import what is heavy only when they run, so help is quick."""
+
+import importlib
+import sys
+from typing import Any, cast
+
+import click
+
+from .status import Status
+
+#: Each is the `command` of the module with its name.
+COMMANDS = ["check", "replay", "show", "solve", "list"]
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return COMMANDS
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        return cast(click.Command, importlib.import_module(f".{cmd_name}", __name__).command)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except KeyboardInterrupt:
+            click.echo("interrupted", err=True)
+            sys.exit(Status.INTERRUPTED)
+        except BrokenPipeError:
+            raise
+        except (ValueError, OSError) as error:
+            from ...methods import InputError
+
+            if not isinstance(error, InputError | OSError):
+                raise
+            click.echo(f"error: {error}", err=True)
+            sys.exit(Status.BAD_INPUT)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="graphaxioms")
+def main() -> None:
+    """Find which axioms a graph clustering method obeys, and the smallest graph where it fails."""

@@ -1,0 +1,21 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+
+import click
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+engine = click.option(
+    "--engine",
+    type=click.Choice(["auto", "subsets", "maxsat"]),
+    default="auto",
+    help="The exact solver to use.",
+)
+reports = click.option(
+    "--reports",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reports",
+    show_default=True,
+    help="The folder that holds your corpus.",
+)
+seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds all that is random.")
