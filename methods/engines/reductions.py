@@ -1,0 +1,98 @@
+"""Rules that shrink a matrix of pair weights and keep every optimal partition.
+
+Apart: nodes that no chain of non-negative pairs links never share a part, as a split would gain.
+
+Together: suppose u and v are in different parts. Moving u to v gains at least w(u,v) − Σ|w(u,k)|,
+and that move and its reverse gain at least 2·w(u,v) − Σ|w(u,k) − w(v,k)| between them. If either
+is positive, no optimum separates the two. This covers twins, and modularity's nodes of degree one.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..clustering import Clustering, from_membership
+from ..jit import kernel, suited_to
+from ..numbers import Integers
+
+
+class Piece(NamedTuple):
+    """A problem that is solved on its own. Its node i stands for all of `groups[i]`."""
+
+    groups: Clustering
+    weights: Integers
+
+
+class Reduced(NamedTuple):
+    #: The clusters that every optimum has.
+    settled: list[tuple[int, ...]]
+    pieces: list[Piece]
+    #: The weight inside the settled clusters and the pieces' groups.
+    inside: int
+
+
+def reduced(weights: Integers) -> Reduced:
+    """What is left to decide once no rule applies."""
+    weights = weights.copy()
+    leader, component, inside = suited_to(weights, _contract)(weights)
+    components: dict[int, list[tuple[int, ...]]] = {}
+    for group in from_membership(leader.tolist()):
+        components.setdefault(component[group[0]], []).append(group)
+    settled, pieces = [], []
+    for groups in components.values():
+        if len(groups) == 1:
+            settled += groups
+        else:
+            leaders = [group[0] for group in groups]
+            pieces.append(Piece(tuple(groups), weights.take(leaders, 0).take(leaders, 1)))
+    return Reduced(settled, pieces, int(inside))
+
+
+@kernel
+def _contract(weights: Integers) -> tuple[Integers, Integers, int]:
+    """Add each group's rows and columns into those of its least node, which is its leader.
+
+    Returns each node's leader, each leader's component, and the weight inside the groups.
+    """
+    n, inside, merged = len(weights), 0, True
+    leader, component, queue = np.arange(n), np.arange(n), np.arange(n)
+    while merged:
+        merged = False
+        component[:] = -1
+        for start in range(n):
+            if leader[start] != start or component[start] >= 0:
+                continue
+            component[start], queue[0], size, done, all_positive = start, start, 1, 0, True
+            while done < size:
+                for v in range(n):
+                    if weights[queue[done], v] >= 0 and leader[v] == v and component[v] < 0:
+                        component[v], queue[size] = start, v
+                        size += 1
+                for u in queue[:done]:
+                    all_positive &= weights[queue[done], u] > 0
+                done += 1
+            nodes = queue[:size]
+            # Judge every pair before adding any rows, which would hide a third twin.
+            for u in nodes:
+                for v in nodes:
+                    if weights[u, v] <= 0 or leader[u] == leader[v]:
+                        continue
+                    # Each sum below takes in the pair itself, once for k = u and once for k = v.
+                    one_move, two_moves = 2 * weights[u, v], 4 * weights[u, v]
+                    for k in nodes:
+                        one_move -= abs(weights[u, k])
+                        two_moves -= abs(weights[u, k] - weights[v, k])
+                    if all_positive or one_move > 0 or two_moves > 0:
+                        kept, lost = min(leader[u], leader[v]), max(leader[u], leader[v])
+                        for k in range(n):
+                            if leader[k] == lost:
+                                leader[k] = kept
+            for v in nodes:
+                if (u := leader[v]) != v:
+                    merged = True
+                    inside += weights[u, v]
+                    for k in nodes:
+                        weights[u, k] = weights[k, u] = weights[u, k] + weights[v, k]
+                        weights[v, k] = weights[k, v] = 0
+                    weights[u, u] = weights[u, v] = weights[v, u] = 0
+    return leader, component, inside
