@@ -68,8 +68,9 @@ def _contract(weights: Integers) -> tuple[Integers, Integers, int]:
                     if weights[queue[done], v] >= 0 and leader[v] == v and component[v] < 0:
                         component[v], queue[size] = start, v
                         size += 1
-                for u in queue[:done]:
-                    all_positive &= weights[queue[done], u] > 0
+                for earlier in range(done):
+                    if weights[queue[done], queue[earlier]] <= 0:
+                        all_positive = False
                 done += 1
             nodes = queue[:size]
             # Judge every pair before adding any rows, which would hide a third twin.
@@ -88,11 +89,13 @@ def _contract(weights: Integers) -> tuple[Integers, Integers, int]:
                             if leader[k] == lost:
                                 leader[k] = kept
             for v in nodes:
-                if (u := leader[v]) != v:
+                u = leader[v]
+                if u != v:
                     merged = True
                     inside += weights[u, v]
                     for k in nodes:
-                        weights[u, k] = weights[k, u] = weights[u, k] + weights[v, k]
+                        weights[u, k] += weights[v, k]
+                        weights[k, u] = weights[u, k]
                         weights[v, k] = weights[k, v] = 0
                     weights[u, u] = weights[u, v] = weights[v, u] = 0
     return leader, component, inside
