@@ -1,0 +1,6 @@
+"""Networks and clusterings, from the files that people have."""
+
+from .clusterings import read_clustering, require_writable, write_clustering
+from .network import Network, read_network
+
+__all__ = ["Network", "read_clustering", "read_network", "require_writable", "write_clustering"]
