@@ -1,9 +1,65 @@
 """Every optimum of a weighted MaxSAT formula, by RC2 (Ignatiev, Morgado and Marques-Silva, 2019)."""
 
+import math
+import time
 from collections.abc import Iterable, Iterator, Sequence
 
 from pysat.examples.rc2 import RC2
 from pysat.formula import WCNF
+
+#: The SAT solver comes back to Python after this many conflicts, so that Ctrl-C is noticed.
+_CONFLICTS_AT_A_TIME = 2000
+
+
+class GaveUp(Exception):
+    """The solver ran out of time or effort, and decided nothing."""
+
+
+class _TooCostly(Exception):
+    """Every model that is left costs more than the ceiling."""
+
+
+class Solver(RC2):  # type: ignore[misc]
+    """RC2 with limits. A soft (literal, weight) costs its weight when false."""
+
+    #: Models that cost more than this are not looked for.
+    ceiling: float = math.inf
+    #: `cheapest` gives up at this reading of `time.monotonic`, or after this many more SAT calls.
+    deadline: float = math.inf
+    calls_left: float = math.inf
+
+    def __init__(self, hard: Iterable[list[int]], soft: Iterable[tuple[int, int]], top: int):
+        """No variable is higher than `top`."""
+        formula = WCNF()
+        formula.hard, formula.nv = list(hard), top
+        for literal, weight in soft:
+            if weight:  # python-sat takes a weight of 0 to mean hard
+                formula.append([literal], weight=weight)
+        super().__init__(formula, exhaust=True)
+
+    def cheapest(self) -> set[int] | None:
+        """The true literals of a cheapest model, whose cost is then in `cost`, or None."""
+        try:
+            model = self.compute()
+        except _TooCostly:
+            return None
+        return None if model is None else set(model)
+
+    def exclude(self, true: set[int], variables: Iterable[int]) -> None:
+        """Rule out every model that agrees with this one on these variables."""
+        self.add_clause([-v if v in true else v for v in variables])
+
+    def _call_oracle(self, assumptions: Sequence[int] = (), expect_interrupt: bool = False) -> bool:
+        if self.cost > self.ceiling:
+            raise _TooCostly
+        while self.calls_left > 0 and time.monotonic() < self.deadline:
+            self.calls_left -= 1
+            self.oracle.conf_budget(_CONFLICTS_AT_A_TIME)
+            # Told to expect an interrupt, python-sat leaves Python's own signal handler in place.
+            satisfiable: bool | None = self.oracle.solve_limited(assumptions, expect_interrupt=True)
+            if satisfiable is not None:
+                return satisfiable
+        raise GaveUp
 
 
 def cheapest_models(
@@ -16,20 +72,12 @@ def cheapest_models(
 
     A soft (literal, weight) costs its weight when false. Models that agree on `variables` are one.
     """
-    formula = WCNF()
-    formula.extend(hard)
-    formula.nv = max(formula.nv, *variables, 0)
-    for literal, weight in soft:
-        if weight:  # python-sat takes a weight of 0 to mean hard
-            formula.append([literal], weight=weight)
-    with RC2(formula, exhaust=True, minz=True) as solver:
-        least = None
-        while (model := solver.compute()) is not None:
-            least = solver.cost if least is None else least
-            if solver.cost > least + slack:
-                return
-            true = set(model)
+    hard = list(hard)
+    top = max([0, *variables, *(abs(literal) for clause in hard for literal in clause)])
+    with Solver(hard, soft, top) as solver:
+        while (true := solver.cheapest()) is not None:
+            solver.ceiling = min(solver.ceiling, solver.cost + slack)
             yield solver.cost, [variable for variable in variables if variable in true]
             if not variables:
                 return
-            solver.add_clause([-v if v in true else v for v in variables])
+            solver.exclude(true, variables)

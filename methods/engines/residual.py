@@ -1,0 +1,111 @@
+"""What a certificate leaves undecided, as a MaxSAT formula.
+
+Each term that the certificate subtracts is a soft clause. One that alone outweighs the gap to a
+known value becomes hard, which leaves a small formula and loses no solution of that value or more.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from pysat.card import ITotalizer
+
+from .maxsat import Solver
+from .program import Bits, Certificate, Program, Rows
+
+
+def best_solutions(
+    program: Program, certificate: Certificate, value: int, deadline: float, calls: float
+) -> Iterator[Bits]:
+    """The best solutions in the certificate's box, or none if they fall short of `value`.
+
+    Finding the first raises `GaveUp` at the deadline, or after this many SAT calls.
+    """
+    formula = _Formula(certificate, value)
+    if formula.impossible:
+        return
+    with Solver(formula.hard, formula.soft, formula.top) as solver:
+        solver.ceiling, solver.deadline, solver.calls_left = formula.gap, deadline, calls
+        while (true := solver.cheapest()) is not None:
+            point = formula.point(true)
+            cuts = program.cuts(point.astype(float))
+            if len(cuts.limits):
+                clauses = formula.clauses_for(cuts)
+                if not all(clauses):
+                    return
+                for clause in clauses:
+                    solver.add_clause(clause)
+                continue
+            solver.ceiling, solver.deadline, solver.calls_left = solver.cost, np.inf, np.inf
+            yield point
+            if not formula.variables:
+                return
+            solver.exclude(true, formula.variables)
+
+
+class _Formula:
+    """Clauses over the variables that stay free, which are numbered from 1."""
+
+    def __init__(self, certificate: Certificate, value: int) -> None:
+        self._box, self.gap = certificate.narrowed(value), certificate.gap(value)
+        self._free = np.flatnonzero(self._box.free)
+        self.variables = range(1, len(self._free) + 1)
+        self.top = len(self._free)
+        gains = zip(self.variables, certificate.reduced_gains[self._free].tolist(), strict=True)
+        self.soft = [(v if gain > 0 else -v, abs(gain)) for v, gain in gains]
+        self.hard: list[list[int]] = []
+        rows = zip(self._counted(certificate.rows), certificate.multipliers.tolist(), strict=True)
+        for index, ((literals, limit), multiplier) in enumerate(rows):
+            self.hard += self._at_most(literals, limit)
+            if index < certificate.equalities or multiplier > certificate.gap(value):
+                self.hard += self._at_most([-lit for lit in literals], len(literals) - limit)
+            elif multiplier and limit > 0:
+                self._charge_slack(literals, limit, multiplier)
+        self.impossible = self.gap < 0 or not all(self.hard)
+
+    def point(self, true: set[int]) -> Bits:
+        point = self._box.low.copy()
+        point[self._free] = [variable in true for variable in self.variables]
+        return point
+
+    def clauses_for(self, cuts: Rows) -> list[list[int]]:
+        return [clause for row in self._counted(cuts) for clause in self._at_most(*row)]
+
+    def _counted(self, rows: Rows) -> Iterator[tuple[list[int], int]]:
+        """Each row as some literals, and the most of them that may be true."""
+        matrix = rows.matrix[:, self._free]
+        limits = rows.limits - rows.matrix @ self._box.low - matrix.minimum(0).sum(axis=1)
+        repeats = abs(matrix.data)
+        literals = np.repeat((matrix.indices + 1) * np.sign(matrix.data), repeats).tolist()
+        starts = np.concatenate([[0], repeats.cumsum()])[matrix.indptr].tolist()
+        for start, end, limit in zip(starts[:-1], starts[1:], limits.tolist(), strict=True):
+            yield literals[start:end], limit
+
+    def _charge_slack(self, literals: list[int], limit: int, multiplier: int) -> None:
+        """Cost the multiplier for each false literal past those that the limit forces."""
+        forced = len(literals) - limit
+        self.gap -= multiplier * max(-forced, 0)
+        forced = max(forced, 0)
+        most = forced + max(self.gap, 0) // multiplier
+        clauses, exceeds = self._totalizer([-literal for literal in literals], most)
+        self.hard += clauses + [[-literal] for literal in exceeds[most : most + 1]]
+        self.soft += [(-literal, multiplier) for literal in exceeds[forced:most]]
+
+    def _at_most(self, literals: list[int], limit: int) -> list[list[int]]:
+        if limit < 0:
+            return [[]]
+        if limit >= len(literals):
+            return []
+        if limit == 0:
+            return [[-literal] for literal in literals]
+        if limit == len(literals) - 1:
+            return [[-literal for literal in literals]]
+        clauses, exceeds = self._totalizer(literals, limit)
+        return [*clauses, [-exceeds[limit]]]
+
+    def _totalizer(self, literals: list[int], most: int) -> tuple[list[list[int]], list[int]]:
+        """Clauses, and for each k up to `most` a literal that is true if over k of these are."""
+        if len(literals) < 2:
+            return [], literals
+        with ITotalizer(literals, ubound=most, top_id=self.top) as totalizer:
+            self.top = totalizer.top_id
+            return totalizer.cnf.clauses, totalizer.rhs
