@@ -1,13 +1,14 @@
 """Clusterings as rows of node and cluster."""
 
 import csv
+import io
 import os
 import re
-import secrets
 from collections import Counter
 from os import PathLike
 from pathlib import Path
 
+from ..atomic import write_whole
 from ..clustering import Clustering, from_membership, membership
 from ..errors import InputError
 from ..graph import Graph
@@ -60,20 +61,14 @@ def write_clustering(
 ) -> None:
     """Write a node,cluster CSV, whole or not at all, and never over the file `network`."""
     require_writable(path, network)
-    target = Path(path).resolve()
     names = list(map(str, graph.names))
     # Quotes keep a label from being taken for a comment, or split at another separator.
     marked = any(re.search(r"[#%;|\t]|//", name) for name in names)
-    draft = target.with_name(f".{secrets.token_hex(8)}.csv")
-    try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            file.write("node,cluster\n")
-            quoting = csv.QUOTE_NONNUMERIC if marked else csv.QUOTE_MINIMAL
-            rows = zip(names, membership(clustering), strict=True)
-            csv.writer(file, quoting=quoting, lineterminator="\n").writerows(rows)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    rows = io.StringIO()
+    quoting = csv.QUOTE_NONNUMERIC if marked else csv.QUOTE_MINIMAL
+    writer = csv.writer(rows, quoting=quoting, lineterminator="\n")
+    writer.writerows(zip(names, membership(clustering), strict=True))
+    write_whole(Path(path).resolve(), "node,cluster\n" + rows.getvalue())
 
 
 def require_writable(path: str | PathLike[str], network: str | PathLike[str] | None) -> None:
