@@ -1,1 +1,23 @@
-"""Where inputs come from."""
+"""Where inputs come from: Hypothesis strategies, named families and all small graphs."""
+
+from .networks import (
+    clustered_graphs,
+    clusterings,
+    consistent_edits,
+    graphs,
+    pairs_of_cliques,
+    planted_partitions,
+    rings_of_cliques,
+    stars,
+)
+
+__all__ = [
+    "clustered_graphs",
+    "clusterings",
+    "consistent_edits",
+    "graphs",
+    "pairs_of_cliques",
+    "planted_partitions",
+    "rings_of_cliques",
+    "stars",
+]

@@ -1,0 +1,107 @@
+"""Graph-aware shrinking: the moves that make a graph simpler, boldest first."""
+
+import math
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from ..methods.graph import Edge, Graph
+from ..methods.numbers import Exact
+
+Item = TypeVar("Item")
+
+
+class Move(NamedTuple):
+    """Change the edges or labels, then keep these nodes in this order.
+
+    One move applies to each graph of a case, so it does not assume that an edge is there.
+    """
+
+    nodes: Sequence[int]
+    change: Callable[[Graph], Graph] = lambda graph: graph
+
+    def __call__(self, graph: Graph) -> Graph:
+        return self.change(graph).subgraph(self.nodes)
+
+
+def simplifications(graph: Graph) -> Iterator[Move]:
+    everyone = range(graph.n)
+    for dropped in _runs(everyone):
+        if len(dropped) < graph.n:
+            yield Move([v for v in everyone if v not in dropped])
+    if graph.weights is not None:
+        yield Move(everyone, partial(replace, weights=None))
+    for edges in _runs(graph.edges):
+        yield Move(everyone, partial(_without, set(edges)))
+    for u, v in graph.edges:
+        if u != v:
+            yield Move([w for w in everyone if w != v], partial(_contracted, u, v))
+    if graph.labels is not None:
+        yield Move(everyone, partial(replace, labels=None))
+    if graph.node_weights is not None:
+        yield Move(everyone, partial(replace, node_weights=None))
+    for u, v, weight in graph.weighted_edges:
+        for simpler in simpler_numbers(weight):
+            yield Move(everyone, partial(_reweighed, (u, v), simpler))
+
+
+def tidyings(graph: Graph) -> Iterator[Move]:
+    """Moves that keep the size: number the nodes by their structure, and sort the edges."""
+    degree = [len(around) for around in graph.neighbours]
+    component = {node: (len(nodes), nodes) for nodes in graph.components() for node in nodes}
+    order = sorted(
+        range(graph.n),
+        key=lambda v: (component[v], degree[v], sorted(degree[u] for u in graph.neighbours[v])),
+    )
+    position = {node: index for index, node in enumerate(order)}
+    yield Move(order, partial(_sorted, position.__getitem__))
+    yield Move(range(graph.n), partial(_sorted, int))
+
+
+def intricacy(number: Exact) -> int:
+    """How hard a weight is to read: 0 for 1, then whole numbers, then fractions."""
+    return abs(number.numerator - 1) + 8 * (number.denominator - 1)
+
+
+def simpler_numbers(number: Exact) -> list[Exact]:
+    near = [Fraction(number).limit_denominator(most) for most in (2, 10)]
+    root = Fraction(math.isqrt(number.numerator), math.isqrt(number.denominator))
+    options: list[Exact] = [1, 2, 3, root, number // 2, math.ceil(number) - 1, math.ceil(number)]
+    unique = dict.fromkeys(n.numerator if n.denominator == 1 else n for n in options + near)
+    return [option for option in unique if option > 0 and intricacy(option) < intricacy(number)]
+
+
+def _runs(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
+    """The halves, then the quarters, and so on down to single items."""
+    length = len(items)
+    while length:
+        length = (length + 1) // 2
+        yield from (items[start : start + length] for start in range(0, len(items), length))
+        if length == 1:
+            return
+
+
+def _without(edges: Collection[Edge], graph: Graph) -> Graph:
+    return graph.with_edges((u, v, w) for u, v, w in graph.weighted_edges if (u, v) not in edges)
+
+
+def _reweighed(edge: Edge, weight: Exact, graph: Graph) -> Graph:
+    return graph.with_edges(
+        (u, v, weight if (u, v) == edge else w) for u, v, w in graph.weighted_edges
+    )
+
+
+def _contracted(keep: int, merged: int, graph: Graph) -> Graph:
+    weights: dict[Edge, Exact] = {}
+    for u, v, weight in graph.weighted_edges:
+        if (u, v) != (keep, merged):
+            low, high = sorted(keep if end == merged else end for end in (u, v))
+            weights.setdefault((low, high), weight)
+    return graph.with_edges((u, v, weight) for (u, v), weight in weights.items())
+
+
+def _sorted(position: Callable[[int], int], graph: Graph) -> Graph:
+    edges = sorted(graph.weighted_edges, key=lambda edge: sorted(map(position, edge[:2])))
+    return graph.with_edges(edges)
