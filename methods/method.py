@@ -177,6 +177,8 @@ class Method(ABC):
     first_split: int | None = None
     #: The most nodes that random search gives it.
     search_nodes: int = 11
+    #: The most nodes that it is given in the regular families that probe limit axioms.
+    family_nodes: int = 300
 
     @abstractmethod
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:

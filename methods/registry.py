@@ -21,6 +21,18 @@ BUILT_IN = {
     "modularity": "objectives.modularity:modularity",
     "ikc": "algorithms.ikc:ikc",
     "ikc-no-mod": "algorithms.ikc:ikc_no_mod",
+    "compactness": "objectives.compactness:compactness",
+    "potts": "objectives.potts:potts",
+    "adaptive-scale": "objectives.adaptive_scale:adaptive_scale",
+    "components-score": "objectives.components_score:components_score",
+    "lexdfs": "algorithms.lexdfs:lexdfs",
+    "cm": "algorithms.connectivity_modifier:cm",
+    "wcc": "algorithms.connectivity_modifier:wcc",
+    "potts-annealing": "algorithms.annealing:potts_annealing",
+    "p-median": "centres.p_median:p_median",
+    "sum-of-squares": "centres.sum_of_squares:sum_of_squares",
+    "pd-clustering": "centres.pd_clustering:pd_clustering",
+    "fuzzy-c-means": "centres.fuzzy_c_means:fuzzy_c_means",
 }
 
 

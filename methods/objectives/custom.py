@@ -50,6 +50,7 @@ def objective(
             first_split=first_split,
             outside=True,
             search_nodes=7 if whole else 9,
+            family_nodes=8 if whole else 14,
         )
 
     return decorate if function is None else decorate(function)

@@ -1,5 +1,6 @@
 """Quality functions, and the method that maximises one exactly."""
 
+import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
@@ -50,6 +51,6 @@ def beats(first: Score, second: Score, size: float = 1.0) -> bool:
     `size` is the magnitude of the terms that were summed, if larger than the scores themselves.
     """
     if isinstance(first, float) or isinstance(second, float):
-        finite = [abs(score) for score in (first, second) if abs(score) != float("inf")]
+        finite = [math.fabs(score) for score in (first, second) if math.isfinite(score)]
         return first - second > TOLERANCE * max([size, *finite])
     return first > second

@@ -140,7 +140,7 @@ def best_partitions(scores: Sequence[Score], engine: Engine) -> Answers:
 
 def _rounded(scores: Sequence[Score], n: int) -> Integers:
     """Float scores as integers. Those far below their nodes' own are clipped: they never win."""
-    size = max(max(scores), *(abs(scores[1 << node]) for node in range(n))) or 1
+    size = max(float(max(scores)), *(math.fabs(scores[1 << node]) for node in range(n))) or 1.0
     if math.isinf(size):
         raise OutsideDomain("the score is infinite for a single node, or has no upper limit")
     floor = -(n + 1) * size
