@@ -9,7 +9,7 @@ import click
 from .status import Status
 
 #: Each is the `command` of the module with its name.
-COMMANDS = ["check", "replay", "show", "solve", "list"]
+COMMANDS = ["check", "fuzz", "replay", "show", "report", "solve", "audit", "list"]
 
 
 class _Commands(click.Group):

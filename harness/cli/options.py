@@ -19,3 +19,5 @@ reports = click.option(
     help="The folder that holds your corpus.",
 )
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds all that is random.")
+jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use N local processes.")
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead.")

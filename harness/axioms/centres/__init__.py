@@ -1,0 +1,5 @@
+"""Checks on methods that place centres."""
+
+from ..axiom import Axiom
+
+AXIOMS: tuple[Axiom, ...] = ()

@@ -1,0 +1,55 @@
+"""What the graph axioms share: simple graphs only, and judging seed by seed."""
+
+from abc import abstractmethod
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from ....methods.clustering import Clustering
+from ....methods.errors import OutsideDomain
+from ....methods.graph import Graph
+from ...case import Case
+from ...results import Verdict, Violation
+from ...subject import Subject
+from ..axiom import Axiom, Effort
+
+_SAMPLED_TIES = 8
+
+
+class GraphAxiom(Axiom):
+    group = "graph"
+
+    @abstractmethod
+    def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
+        """The judge for one seed, which is the same on every graph of the case."""
+
+    def judge(self, subject: Subject, case: Case) -> Violation | None:
+        judged = [self.judge_seed(subject, case, seed) for seed in subject.seeds]
+        broken = [violation for violation in judged if violation]
+        if not broken:
+            return None
+        if not all(map(_is_simple, filter(None, (case.graph, case.edited_graph)))):
+            raise OutsideDomain("the graph axioms speak of graphs without weights or self-loops")
+        if not subject.method.seeded:
+            return broken[0]
+        weakest = max(broken, key=lambda violation: violation.verdict.rank)
+        return replace(
+            weakest,
+            verdict=weakest.verdict if all(judged) else Verdict.TIE_DEPENDENT,
+            summary=f"{weakest.summary} This holds for {len(broken)} of {len(judged)} seeds.",
+        )
+
+
+def answers_to_try(subject: Subject, graph: Graph, effort: Effort) -> Iterator[Clustering]:
+    """The graph's distinct answers over all seeds."""
+    limit = _SAMPLED_TIES if effort is Effort.SAMPLE else None
+    found = (islice(subject.clusterings(graph, seed), limit) for seed in subject.seeds)
+    return iter(dict.fromkeys(clustering for listed in found for clustering in listed))
+
+
+def unless_tied(tied: bool) -> Verdict:
+    return Verdict.TIE_DEPENDENT if tied else Verdict.REFUTED
+
+
+def _is_simple(graph: Graph) -> bool:
+    return graph.weights is graph.node_weights is None and all(u != v for u, v in graph.edges)

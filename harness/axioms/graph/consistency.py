@@ -1,0 +1,134 @@
+"""The three consistency axioms: edits that favour a clustering must not make a method drop it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import ClassVar, TypeVar
+
+import numpy as np
+
+from ....methods import codes
+from ....methods.clustering import Clustering, membership
+from ....methods.graph import Edge, Graph
+from ....methods.numbers import Integers
+from ...case import Case
+from ...results import Violation
+from ...subject import Subject
+from ..axiom import Axiom, Effort, Screened
+from ..panels import answer_panel
+from .base import GraphAxiom, answers_to_try, unless_tied
+from .edits import edit_rows, edit_sets
+
+Code = TypeVar("Code", int, Integers)
+
+
+class StandardConsistency(GraphAxiom):
+    """An answer survives adding edges inside its clusters and removing edges between them."""
+
+    name = "standard-consistency"
+    adds_edges: ClassVar[bool] = True
+    outcome: ClassVar[str] = "the clustering is no longer an answer"
+
+    def allowed(self, graph: Code, clustering: Code) -> Code:
+        return graph ^ clustering if self.adds_edges else graph & ~clustering
+
+    def survives(
+        self, subject: Subject, clustering: Clustering, edited: Graph, added: list[Edge], seed: int
+    ) -> bool:
+        return clustering in subject.answers(edited, seed)
+
+    def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
+        graph, clustering, edited = case.graph, case.clustering, case.edited_graph
+        if clustering is None or edited is None or clustering not in subject.answers(graph, seed):
+            return None
+        old, new, home = set(graph.edges), set(edited.edges), membership(clustering)
+        added, removed = sorted(new - old), sorted(old - new)
+        consistent = all(self.adds_edges and home[u] == home[v] for u, v in added) and all(
+            home[u] != home[v] for u, v in removed
+        )
+        if old == new or not consistent or self.survives(subject, clustering, edited, added, seed):
+            return None
+        edits = [
+            f"{verb} {len(edges)} edge{'s' * (len(edges) > 1)} {where} clusters"
+            for verb, edges, where in (
+                ("adding", added, "inside"),
+                ("removing", removed, "between"),
+            )
+            if edges
+        ]
+        return Violation(
+            unless_tied(subject.answers(graph, seed).tied),
+            f"After {' and '.join(edits)}, {self.outcome}.",
+            (
+                answer_panel(subject, "graph", graph, seed, shown=clustering),
+                answer_panel(subject, "then", edited, seed, against=clustering, edited=True),
+            ),
+        )
+
+    def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
+        code = codes.encode(graph.edges)
+        for clustering in answers_to_try(subject, graph, effort):
+            for edits in edit_sets(self.allowed(code, codes.encode_clustering(clustering)), effort):
+                yield Case(graph, clustering, graph.toggled(codes.decode(edits)))
+
+    def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
+        graph, edits = case.graph, codes.encode(case.edits)
+        for clustering in answers_to_try(subject, graph, Effort.SAMPLE):
+            allowed = self.allowed(codes.encode(graph.edges), codes.encode_clustering(clustering))
+            edited = graph.toggled(codes.decode(edits & allowed))
+            yield replace(case, clustering=clustering, edited_graph=edited)
+        yield from self.cases(subject, graph, Effort.SAMPLE)
+
+    def cleared_by(self) -> Axiom:
+        """If no single edit loses an answer, then by induction no sequence of them does."""
+        return self
+
+    def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened:
+        assert subject.batch
+        position, clusterings = subject.batch.answers(n, graphs)
+        answered = graphs[position]
+        rows, edits = edit_rows(n, self.allowed(answered, clusterings), effort)
+        before, clustering = answered[rows], clusterings[rows]
+        lost = np.flatnonzero(~subject.batch.includes(n, before ^ edits, clustering))
+        order = np.lexsort((np.bitwise_count(edits[lost]), np.bitwise_count(before[lost])))
+        suspects = (
+            Case(
+                codes.decode_graph(n, int(before[row])),
+                codes.decode_clustering(n, int(clustering[row])),
+                codes.decode_graph(n, int(before[row] ^ edits[row])),
+            )
+            for row in lost[order]
+        )
+        return Screened(len(rows), suspects)
+
+
+class InterEdgeConsistency(StandardConsistency):
+    """An answer survives removing edges between its clusters."""
+
+    name = "inter-edge-consistency"
+    adds_edges = False
+
+
+class RefinementConsistency(StandardConsistency):
+    """Under the same edits an answer changes only by splits of clusters that gained an edge."""
+
+    name = "refinement-consistency"
+    outcome = "every answer changes more than by splitting clusters that gained an edge"
+
+    def survives(
+        self, subject: Subject, clustering: Clustering, edited: Graph, added: list[Edge], seed: int
+    ) -> bool:
+        home = membership(clustering)
+        gained = {home[u] for u, _ in added}
+
+        def allowed(cluster: tuple[int, ...]) -> bool:
+            old = home[cluster[0]]
+            inside = all(home[node] == old for node in cluster)
+            return inside and (old in gained or cluster == clustering[old])
+
+        return clustering in subject.answers(edited, seed) or any(
+            all(map(allowed, answer)) for answer in subject.clusterings(edited, seed)
+        )
+
+    def cleared_by(self) -> Axiom:
+        """There is no induction for refinement itself, but standard consistency implies it."""
+        return StandardConsistency()

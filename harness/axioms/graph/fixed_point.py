@@ -1,0 +1,96 @@
+"""The fixed-point axiom, which Traag, Van Dooren and Nesterov call resolution-limit-free."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from ....methods import codes
+from ....methods.clustering import members, renumbered, restricted
+from ....methods.graph import Graph
+from ....methods.jit import kernel
+from ....methods.numbers import Integers
+from ...case import Case
+from ...results import Violation
+from ...subject import Subject
+from ..axiom import Effort, Screened
+from ..panels import answer_panel
+from .base import GraphAxiom, answers_to_try, unless_tied
+from .edits import edit_sets
+
+
+class FixedPoint(GraphAxiom):
+    """Any of an answer's clusters are an answer on the subgraph that they induce."""
+
+    name = "fixed-point"
+
+    def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
+        graph, clustering, kept = case.graph, case.clustering, case.kept
+        if not clustering or not kept or not set(kept) <= set(clustering):
+            return None
+        if clustering not in subject.answers(graph, seed):
+            return None
+        nodes = sorted(node for cluster in kept for node in cluster)
+        subgraph, expected = graph.subgraph(nodes), restricted(kept, nodes)
+        if expected in subject.answers(subgraph, seed):
+            return None
+        alone = answer_panel(subject, "alone", subgraph, seed, against=expected)
+        return Violation(
+            unless_tied(subject.answers(graph, seed).tied),
+            "On the subgraph that they induce, the kept clusters are no longer an answer.",
+            (
+                answer_panel(subject, "graph", graph, seed, shown=clustering),
+                replace(alone, clustering=renumbered(alone.clustering or (), nodes)),
+            ),
+        )
+
+    def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
+        for clustering in answers_to_try(subject, graph, effort):
+            everything = (1 << len(clustering)) - 1
+            for chosen in edit_sets(everything, effort):
+                if chosen != everything:
+                    yield Case(
+                        graph, clustering, kept=tuple(clustering[i] for i in members(chosen))
+                    )
+
+    def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened:
+        assert subject.batch
+        position, clusterings = subject.batch.answers(n, graphs)
+        answered = graphs[position]
+        rows, nodes, subgraphs, kept = _restrictions(n, answered, clusterings).T
+        sizes, holds = np.bitwise_count(nodes), np.empty(len(rows), bool)
+        for size in np.unique(sizes).tolist():
+            same = np.flatnonzero(sizes == size)
+            same = same[np.argsort(subgraphs[same])]
+            holds[same] = subject.batch.includes(size, subgraphs[same], kept[same])
+
+        def suspects() -> Iterator[Case]:
+            for row, mask in zip(rows[~holds].tolist(), nodes[~holds].tolist(), strict=True):
+                clustering = codes.decode_clustering(n, int(clusterings[row]))
+                chosen = tuple(cluster for cluster in clustering if mask >> cluster[0] & 1)
+                yield Case(codes.decode_graph(n, int(answered[row])), clustering, kept=chosen)
+
+        return Screened(len(rows), suspects())
+
+
+@kernel
+def _restrictions(n: int, graphs: Integers, clusterings: Integers) -> Integers:
+    """Each proper union of clusters: its row, its nodes, and both codes on those nodes alone."""
+    inside = np.zeros(1 << n, np.int64)
+    for v in range(n):
+        for rest in range(1 << v):
+            inside[(1 << v) + rest] = inside[rest] | rest << (v * (v - 1) // 2)
+    everyone = (1 << n) - 1
+    found = [0][:0]
+    for row in range(len(graphs)):
+        for nodes in range(1, everyone):
+            if clusterings[row] & ~(inside[nodes] | inside[everyone ^ nodes]):
+                continue
+            subgraph = kept = position = 0
+            for pair in range(n * (n - 1) // 2):
+                if inside[nodes] >> pair & 1:
+                    subgraph |= (graphs[row] >> pair & 1) << position
+                    kept |= (clusterings[row] >> pair & 1) << position
+                    position += 1
+            found.extend((row, nodes, subgraph, kept))
+    return np.array(found).reshape(-1, 4)

@@ -1,0 +1,78 @@
+"""Richness. Each clustering is tried on its own cliques, and failing that on every graph."""
+
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from ....methods import codes
+from ....methods.clustering import Clustering, all_clusterings
+from ....methods.errors import OutsideDomain, TooLarge
+from ....methods.graph import Graph
+from ....strategies import catalogue, families
+from ...case import Case
+from ...results import Panel, Violation
+from ...subject import Subject
+from ..axiom import Effort
+from .base import GraphAxiom, unless_tied
+
+#: The most nodes on which every graph is tried: one for each isomorphism class, or all labellings.
+_MOST_UNLABELLED, _MOST_LABELLED = 7, 5
+
+
+class Richness(GraphAxiom):
+    """Every clustering of n nodes is the answer on some graph on those nodes."""
+
+    name = "richness"
+    needs_every_case = True
+
+    def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
+        """A graph stands for the clustering into its components."""
+        clustering = graph.components()
+        cliques = families.cliques(clustering)
+        is_cliques = len(cliques.edges) == len(graph.edges)
+        if subject.method.label_free or graph.n > _MOST_LABELLED:
+            if is_cliques or effort is Effort.SAMPLE:
+                yield Case(cliques, clustering)
+        elif is_cliques:
+            for other in all_clusterings(graph.n):
+                if _sizes(other) == _sizes(clustering):
+                    yield Case(families.cliques(other), other)
+
+    def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
+        if not (wanted := case.clustering):
+            return None
+        key = _sizes if subject.method.label_free else tuple
+        ever_tied = False
+        for graph in _candidates(wanted, subject.method.label_free):
+            try:
+                tied = subject.answers(graph, seed).tied
+            except OutsideDomain:
+                continue
+            if tied and ever_tied:
+                continue
+            if any(key(answer) == key(wanted) for answer in subject.clusterings(graph, seed)):
+                if not tied:
+                    return None
+                ever_tied = True
+        what = "the only answer" if ever_tied else "an answer"
+        order = "" if subject.method.label_free else ", with its nodes and edges in rising order"
+        return Violation(
+            unless_tied(ever_tied),
+            f"This clustering is {what} on no graph with these {case.graph.n} nodes{order}.",
+            (Panel("wanted", wanted, "only ever tied" if ever_tied else "never given"),),
+        )
+
+
+def _sizes(clustering: Clustering) -> tuple[int, ...]:
+    return tuple(sorted(map(len, clustering)))
+
+
+def _candidates(wanted: Clustering, label_free: bool) -> Iterator[Graph]:
+    cliques = families.cliques(wanted)
+    yield cliques
+    yield cliques.toggled((a[0], b[0]) for a, b in pairwise(wanted))
+    n = cliques.n
+    if n > (_MOST_UNLABELLED if label_free else _MOST_LABELLED):
+        raise TooLarge(f"a clustering's own cliques missed it, and {n} nodes have too many graphs")
+    every: Iterable[int] = range(1 << codes.pair_count(n))
+    for code in catalogue.all_graphs(n).tolist() if label_free else every:
+        yield codes.decode_graph(n, code)

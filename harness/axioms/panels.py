@@ -1,0 +1,37 @@
+"""Words for what a method answered, shared by the axioms' explanations."""
+
+from ...methods.clustering import Clustering
+from ...methods.graph import Graph
+from ...methods.numbers import Score
+from ..results import Panel
+from ..subject import Subject
+
+
+def number(score: Score) -> str:
+    return f"{score:.12g}" if isinstance(score, float) else str(score)
+
+
+def answer_panel(
+    subject: Subject,
+    title: str,
+    graph: Graph,
+    seed: int,
+    *,
+    shown: Clustering | None = None,
+    against: Clustering | None = None,
+    edited: bool = False,
+) -> Panel:
+    """The method's answer, or the one `shown`, with its score and that of a clustering it beat."""
+    method, answers = subject.method, subject.answers(graph, seed)
+    if method.seeded:
+        role = f"answer with seed {seed}"
+    elif method.exact:
+        role = "a tied optimum" if answers.tied else "only optimum"
+    else:
+        role = "a tied answer" if answers.tied else "answer"
+    remark = ""
+    if method.exact and answers.first.score is not None:
+        remark = f"score {number(answers.first.score)}"
+        if against and method.objective and graph.total_weight:
+            remark += f", against {number(subject.score(graph, against))} for the old clusters"
+    return Panel(title, shown or answers.first.clustering, role, remark, edited)

@@ -1,0 +1,155 @@
+"""What a run found, as plain data. Every view renders these and nothing else."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field, fields
+from enum import StrEnum
+from typing import Any, Literal
+
+from ..methods.clustering import Clustering
+from ..methods.errors import unknown
+from .case import Case
+
+#: The version of the corpus file format.
+FORMAT = 1
+
+
+class Verdict(StrEnum):
+    REFUTED = "refuted"
+    PERSISTENT = "persistent"
+    TIE_DEPENDENT = "tie-dependent"
+    UNREFUTED = "unrefuted"
+    INCONCLUSIVE = "inconclusive"
+    NOT_APPLICABLE = "not-applicable"
+
+    @property
+    def rank(self) -> int:
+        """Lower for a verdict that says more against the method."""
+        return list(Verdict).index(self)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One step of a counterexample: one of the case's graphs, and what the method made of it."""
+
+    title: str
+    #: Nodes that it leaves out are not part of this step.
+    clustering: Clustering | None = None
+    #: What the clustering is, such as "only optimum".
+    role: str = ""
+    remark: str = ""
+    #: Whether the graph is the case's edited one.
+    edited: bool = False
+    #: Each is an edge's two ends and the exact distance from the first. A vertex is (v, v, "0").
+    centres: tuple[tuple[int, int, str], ...] = ()
+
+
+@dataclass(frozen=True)
+class Violation:
+    """How a case breaks an axiom, in enough detail to be shown without running the method."""
+
+    verdict: Verdict
+    summary: str
+    panels: tuple[Panel, ...]
+    #: Tells apart the bugs behind one axiom: an exception's type and place, a signal, or a hang.
+    kind: str = ""
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    method: str
+    axiom: str
+    case: Case
+    violation: Violation
+    minimal: Literal["proven", "local"] = "local"
+
+    @property
+    def id(self) -> str:
+        text = json.dumps([self.method, self.axiom, self.case.to_json()], sort_keys=True)
+        return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+    @property
+    def rank(self) -> tuple[int, tuple[int, ...], bool]:
+        """Lower for a better counterexample: a stronger verdict, then smaller, then proven so."""
+        return self.violation.verdict.rank, self.case.size, self.minimal != "proven"
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": FORMAT,
+            "id": self.id,
+            "method": self.method,
+            "axiom": self.axiom,
+            "minimal": self.minimal,
+            "case": self.case.to_json(),
+            "violation": asdict(self.violation),
+        }
+
+
+@dataclass(frozen=True)
+class Result:
+    """One cell of the table."""
+
+    method: str
+    axiom: str
+    verdict: Verdict
+    claimed: bool = False
+    #: Cases judged, and cases that were outside the method's domain or could not be decided.
+    cases: int = 0
+    skipped: int = 0
+    #: No graph with this many nodes or fewer refutes the axiom.
+    exhaustive_up_to: int = 0
+    #: Whether the time budget made the search smaller.
+    cut_short: bool = False
+    #: The best case of each fault, the strongest first.
+    counterexamples: tuple[Counterexample, ...] = ()
+    #: The ids of this cell's stored cases that were replayed, and whether each still fails.
+    replayed: dict[str, bool] = field(default_factory=dict)
+    #: What else a reader must know about how far the search went.
+    notes: tuple[str, ...] = ()
+
+    @property
+    def counterexample(self) -> Counterexample | None:
+        return self.counterexamples[0] if self.counterexamples else None
+
+    @property
+    def breaks_claim(self) -> bool:
+        return self.claimed and self.verdict is Verdict.REFUTED
+
+    @property
+    def leaves_claim_undecided(self) -> bool:
+        return self.claimed and self.verdict in {Verdict.PERSISTENT, Verdict.INCONCLUSIVE}
+
+    def to_json(self) -> dict[str, Any]:
+        data = {spec.name: getattr(self, spec.name) for spec in fields(self)}
+        found = [counterexample.to_json() for counterexample in data.pop("counterexamples")]
+        return data | {"counterexample": found[0] if found else None, "other_faults": found[1:]}
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The results of a run. `report["cpm", "richness"]` is one of them."""
+
+    results: tuple[Result, ...]
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    def __getitem__(self, cell: tuple[str, str]) -> Result:
+        cells = {(result.method, result.axiom): result for result in self.results}
+        if cell not in cells:
+            raise unknown("cell", " ".join(cell), map(" ".join, cells))
+        return cells[cell]
+
+    @property
+    def ok(self) -> bool:
+        """Whether every claim stands."""
+        return not any(r.breaks_claim or r.leaves_claim_undecided for r in self.results)
+
+    def to_json(self) -> dict[str, Any]:
+        return {"results": [result.to_json() for result in self.results]}
+
+    def __repr__(self) -> str:
+        from .views import text
+
+        return text.report(self)

@@ -1,0 +1,1 @@
+"""The search for counterexamples: replay, walk, draw and shrink."""

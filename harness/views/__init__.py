@@ -1,0 +1,1 @@
+"""Renderings of results, which are plain data."""
