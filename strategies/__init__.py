@@ -9,6 +9,7 @@ from .networks import (
     planted_partitions,
     rings_of_cliques,
     stars,
+    weighted_graphs,
 )
 
 __all__ = [
@@ -20,4 +21,5 @@ __all__ = [
     "planted_partitions",
     "rings_of_cliques",
     "stars",
+    "weighted_graphs",
 ]

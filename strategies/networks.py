@@ -9,7 +9,7 @@ from ..methods.clustering import Clustering, from_clusters
 from ..methods.errors import InputError
 from ..methods.graph import Graph
 from ..methods.method import NodeSets
-from . import draws, families
+from . import draws, families, weights
 
 
 class DrawnGraph(nx.Graph):  # type: ignore[misc]
@@ -33,6 +33,32 @@ def graphs(
 ) -> st.SearchStrategy[Any]:
     """Simple graphs on 0 to n − 1: sparse, dense, clustered, disconnected and degenerate ones."""
     return draws.graphs(min_nodes, max_nodes, shape=shape, connected=connected).map(drawn)
+
+
+def weighted_graphs(
+    min_nodes: int = 1,
+    max_nodes: int = 8,
+    *,
+    shape: draws.Shape | None = None,
+    connected: bool = False,
+    loops: bool = True,
+    zeros: bool = True,
+) -> st.SearchStrategy[Any]:
+    """Graphs whose every edge has an exact `weight`, an `int` or a `Fraction`.
+
+    There are tiny and huge weights, self-loops and edges of weight 0. They shrink to few nodes and
+    small whole weights.
+    """
+
+    def exactly(graph: Graph) -> DrawnGraph:
+        network = DrawnGraph()
+        network.add_nodes_from(range(graph.n))
+        network.add_weighted_edges_from(graph.weighted_edges)
+        return network
+
+    return weights.weighted_graphs(
+        min_nodes, max_nodes, shape=shape, connected=connected, loops=loops, zeros=zeros
+    ).map(exactly)
 
 
 def clusterings(graph: Any) -> st.SearchStrategy[NodeSets]:
