@@ -1,0 +1,77 @@
+"""Errors, exit statuses and the light commands."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        (["check", "modularty"], "did you mean 'modularity'"),
+        (["check", "cpm", "--axiom", "fixedpoint"], "did you mean 'fixed-point'"),
+        (["check", "cpm", "--require", "richnes"], "did you mean 'richness'"),
+        (["check", "cpm:gama=1/3"], "did you mean 'gamma'"),
+        (["check", "cpm:gamma=half"], "'half' is not a number"),
+        (["check", "cpm:gamma=-1"], "must be positive"),
+        (["check", "cpm:gamma=1e99999999"], "out of range"),
+        (["check", "cpm:1/3"], "key=value"),
+        (["check", "ikc:k0=1.5"], "whole number"),
+        (["check", "--exhaustive", "11"], "10 nodes"),
+        (["show", "zzzz"], "unknown counterexample"),
+    ],
+)
+def test_a_wrong_call_gets_one_line(cli, words, expected):
+    run = cli(*words)
+    (line,) = run.stderr.splitlines()
+    assert (run.exit_code, run.stdout) == (2, "")
+    assert expected in line
+
+
+@pytest.mark.parametrize(
+    ("option", "axiom", "status"),
+    [
+        ("--axiom", "fixed-point", 0),
+        ("--require", "fixed-point", 1),
+        ("--require", "connectivity", 3),
+    ],
+)
+def test_only_claims_set_the_status(cli, option, axiom, status):
+    assert cli("check", "ikc", "--axiom", "richness", option, axiom).exit_code == status
+
+
+def test_a_method_has_one_name_however_it_is_written(cli):
+    run = cli("check", "CPM:gamma=0.50", "cpm:gamma=0.1", "--axiom", "richness", "--json")
+    names = [result["method"] for result in json.loads(run.stdout)["results"]]
+    assert names == ["cpm", "cpm:gamma=1/10"]
+
+
+def test_show_reads_like_a_proof(cli):
+    text = cli("show", "1a0a").stdout
+    for part in (
+        "modularity breaks standard-consistency",
+        "0-4 1-4 2-4 3-4",
+        "{0 1} {2 3 4}",
+        "2/25",
+    ):
+        assert part in text
+
+
+def test_list_names_methods_axioms_and_cases(cli):
+    text = cli("list").stdout
+    for part in ("ikc-no-mod", "gamma=1/2", "pair-of-cliques", "1a0aade0"):
+        assert part in text
+
+
+def test_help_imports_nothing_heavy():
+    script = (
+        "import sys; from graphaxioms.harness.cli import main; "
+        "main(['--help'], standalone_mode=False); "
+        "heavy = {'numpy', 'networkx', 'hypothesis', 'pydantic'} & set(sys.modules); "
+        "sys.exit(', '.join(heavy) or 0)"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (0, "")
+    assert "solve" in run.stdout
