@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from .listing import Listing, as_ends, numbered
-from .source import as_text
-from .table import Row, Table, is_number, read_table
-from .weights import Wanted
+from .source import as_text, require_count
+from .table import Row, Table, read_table
+from .weights import Wanted, is_number
 
 
 def read(data: bytes, wanted: Wanted) -> Listing:
@@ -13,15 +13,24 @@ def read(data: bytes, wanted: Wanted) -> Listing:
     table = _untitled(read_table(as_text(data)))
     labels, body = _labels_and_body(table)
     n = len(body.rows)
+    if len(labels) != n or len(set(labels)) < n:
+        raise table.complaint(0, "expected one row and one column for each node")
+    # Only names on two sides and a visible separator show which column a blank cell is in.
+    blanks = _named_twice(table.rows) and table.separator != " "
     pairs, weights, lines = [], [], []
     for u, row in enumerate(body.rows):
-        if len(labels) != n or len(row) > n or len(set(labels)) < n:
-            raise body.complaint(u, f"expected a square matrix with {n} rows, one for each node")
+        if len(row) > n or (len(row) < n and not blanks):
+            raise body.complaint(u, f"expected {n} entries, as a square matrix has")
         for v, cell in enumerate(row):
-            if cell.strip("0.,") and not _is_zero(cell):
+            if cell in ("0", ""):
+                continue
+            if not is_number(cell):
+                raise body.complaint(u, f"entry {v + 1} is not a number")
+            if not _is_zero(cell):
                 pairs.append((u, v))
                 weights.append(cell)
                 lines.append(body.lines[u])
+        require_count(len(pairs), "entries")
     triangle = len({u < v for u, v in pairs if u != v}) < 2
     return Listing(
         labels,
@@ -30,7 +39,7 @@ def read(data: bytes, wanted: Wanted) -> Listing:
         "the entries",
         directed=not triangle,
         lines=lines,
-        notes=["only one triangle is filled in"] * triangle,
+        notes=["took the one filled triangle as undirected"] * (triangle and bool(pairs)),
     )
 
 
@@ -76,4 +85,4 @@ def _named_twice(rows: Sequence[Row]) -> bool:
 
 
 def _is_zero(cell: str) -> bool:
-    return is_number(cell) and not cell.lower().partition("e")[0].strip("+-0.,")
+    return not cell.lower().partition("e")[0].strip("+-0.,")

@@ -8,7 +8,7 @@ from ..errors import InputError
 from ..numbers import Exact
 from .listing import Listing, as_ends
 from .source import counted, quoted
-from .weights import NUMBER, Wanted, exact_weights
+from .weights import Wanted, exact_weights, is_number
 
 
 def listing_of(graph: Any, wanted: Wanted, label_keys: Sequence[str]) -> Listing:
@@ -39,12 +39,8 @@ def chosen_weights(
     fields = list(map(str, dict.fromkeys(chain.from_iterable(edges))))
     name = wanted.among(fields)
     if name is None:
-        numeric = [
-            field
-            for field in fields
-            if field != "id"
-            and NUMBER.fullmatch(str(next((e[field] for e in edges if field in e), "")))
-        ]
+        samples = {str(field): value for edge in edges for field, value in edge.items()}
+        numeric = [field for field, value in samples.items() if is_number(str(value))]
         hint = "" if wanted.unweighted else " (see --weight)"
         return None, "", [f"ignored edge attribute {quoted(*numeric)}{hint}"] * bool(numeric)
     spellings = [field for field in fields if field != name and field.lower() == name.lower()]
@@ -73,7 +69,6 @@ def _labels(
 def _node_weights(
     labels: Sequence[str], nodes: Sequence[Mapping[str, object]]
 ) -> tuple[tuple[Exact, ...] | None, list[str]]:
-    """Few methods read node weights, so bad ones are left out and named, and stop nobody."""
     name = Wanted().among(list(dict.fromkeys(chain.from_iterable(nodes))))
     if name is None:
         return None, []

@@ -12,15 +12,17 @@ from ..atomic import write_whole
 from ..clustering import Clustering, from_membership, membership
 from ..errors import InputError
 from ..graph import Graph
-from .source import as_text, blamed_on, counted, quoted, read_bytes
-from .table import SAMPLE, Row, Table, is_number, plain, read_table
+from .source import as_text, blamed_on, canonical, counted, quoted, read_bytes
+from .table import SAMPLE, Row, Table, plain, read_table
+from .weights import is_number
 
 _NODE = re.compile(r"(node|vertex)(id|name|label)?|id|name|label")
 _CLUSTER = re.compile(
     r"(cluster|community|comm?|group|module|partition|block|membership|(modularity)?class)"
     r"(id|label|number|no)?"
 )
-_MISSING = {"", "na", "nan", "n/a", "#n/a", "null", "none"}
+_UNASSIGNED = {"", "-1", "-1.0", "na", "nan", "n/a", "#n/a", "null", "none"}
+_WHOLE = re.compile(r"(-?\d{1,30})(?:[.,]0*)?")
 
 
 def read_clustering(path: str | PathLike[str], graph: Graph) -> tuple[Clustering, int]:
@@ -28,28 +30,18 @@ def read_clustering(path: str | PathLike[str], graph: Graph) -> tuple[Clustering
 
     A header is optional. With one, the columns may be in any order and among others.
     """
-    index = {str(name).strip(): node for node, name in enumerate(graph.names)}
+    index = {canonical(str(name).strip()): node for node, name in enumerate(graph.names)}
+    if len(index) < graph.n:
+        raise InputError("two nodes of the network have labels that are written the same")
     with blamed_on(Path(path)):
-        whole = read_table(as_text(read_bytes(Path(path))))
+        whole = read_table(canonical(as_text(read_bytes(Path(path)))), index)
         table, node_column, cluster_column = _layout(whole, index)
-        names, clusters = table.column(node_column), table.column(cluster_column)
-        if strangers := [name for name in dict.fromkeys(names) if name not in index]:
-            raise InputError(
-                f"line {table.lines[names.index(strangers[0])]}: the network lacks "
-                f"{counted(len(strangers), 'node')}: {quoted(*strangers)}; "
-                f"its own are {quoted(*index)}"
-            )
-        if repeated := [name for name, times in Counter(names).items() if times > 1]:
-            line = table.lines[names.index(repeated[0], names.index(repeated[0]) + 1)]
-            raise InputError(f"line {line}: listed more than once: {quoted(*repeated)}")
-        for cluster in dict.fromkeys(clusters):
-            if cluster.lower() in _MISSING:
-                cause = "this node has no cluster; leave the row out to make it a singleton"
-                raise table.complaint(clusters.index(cluster), cause)
+        nodes = _nodes(table, node_column, index)
+        clusters = _clusters(table, cluster_column)
     homes: list[int | str] = list(range(graph.n))
-    for name, cluster in zip(names, clusters, strict=True):
-        homes[index[name]] = cluster
-    return from_membership(homes), graph.n - len(names)
+    for node, cluster in zip(nodes, clusters, strict=True):
+        homes[node] = cluster
+    return from_membership(homes), graph.n - len(nodes)
 
 
 def write_clustering(
@@ -87,21 +79,45 @@ def require_writable(path: str | PathLike[str], network: str | PathLike[str] | N
         raise InputError(f"{path}: this is the network itself; write the clustering elsewhere")
 
 
+def _nodes(table: Table, column: int, index: dict[str, int]) -> list[int]:
+    names = table.column(column)
+    if strangers := [name for name in dict.fromkeys(names) if name not in index]:
+        raise InputError(
+            f"line {table.lines[names.index(strangers[0])]}: the network lacks "
+            f"{counted(len(strangers), 'node')}: {quoted(*strangers)}; it has {quoted(*index)}"
+        )
+    if repeated := [name for name, times in Counter(names).items() if times > 1]:
+        line = table.lines[names.index(repeated[0], names.index(repeated[0]) + 1)]
+        raise InputError(f"line {line}: listed more than once: {quoted(*repeated)}")
+    return [index[name] for name in names]
+
+
+def _clusters(table: Table, column: int) -> list[str]:
+    """Each row's cluster. Where clusters are numbered, 1 and 1.0 are one and a word is a slip."""
+    cells = table.column(column)
+    numbers = {cell: _WHOLE.fullmatch(cell) for cell in dict.fromkeys(cells)}
+    numbered = 2 * sum(map(is_number, cells)) > len(cells)
+    for cell in numbers:
+        if cell.lower() in _UNASSIGNED or (numbered and not is_number(cell)):
+            cause = "this may mean no cluster; leave the row out for a singleton, or renumber it"
+            raise table.complaint(cells.index(cell), cause)
+    names = {cell: str(int(whole[1])) if whole else cell for cell, whole in numbers.items()}
+    return [names[cell] for cell in cells]
+
+
 def _layout(table: Table, index: dict[str, int]) -> tuple[Table, int, int]:
     """The rows below any title and header, and their columns of nodes and of clusters."""
-    start = next((i for i, row in enumerate(table.rows) if any(c in index for c in row)), None)
-    heads = table.rows[: SAMPLE if start is None else start + 1]
-    for position, header in [*enumerate(heads), (-1, table.caption)]:
+    top = table.rows[:SAMPLE]
+    start = next((i for i, row in enumerate(top) if any(cell in index for cell in row)), len(top))
+    for position, header in [*enumerate(top[: start + 1]), (-1, table.caption)]:
         body = table.after(position + 1)
         if columns := _named_columns(header, body, index):
             _require_width(body, len(header))
             return body, *columns
     # With no known names, rows are passed over only while they cannot be a node and its cluster.
-    rows = table.rows
-    numeric = all(is_number(row[-1]) for row in rows[len(rows) // 2 :][:SAMPLE])
     skipped = 0
-    for row in rows[: start or 0]:
-        if len(row) > 1 and (is_number(row[1]) or not numeric):
+    for row in top[: start % len(top)]:
+        if len(row) > 1 and (is_number(row[1]) or not table.numeric(1)):
             break
         skipped += 1
     _require_width(table.after(skipped), 2)
@@ -130,6 +146,6 @@ def _named_columns(header: Row, body: Table, index: dict[str, int]) -> tuple[int
 
 def _require_width(table: Table, width: int) -> None:
     for position, row in enumerate(table.rows):
-        if len(row) > width or len(row) < 2:
+        if len(row) > width:
             cause = "expected a node and its cluster, or a header that names those two columns"
             raise table.complaint(position, cause)

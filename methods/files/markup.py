@@ -15,6 +15,7 @@ from .listing import Listing
 from .source import as_text, quoted, require_count
 from .weights import Wanted
 
+_MALFORMED = nx.NetworkXError, SyntaxError, ValueError, TypeError, LookupError, AttributeError
 _GML_PARTS = re.compile(
     r'"[^"]*"|#.*|(?P<graph>\bgraph\s*\[)|\b(?P<key>(?!directed|multigraph)[A-Za-z]\w*\s+)'
     r"(?P<number>[-+]?[\d.]*\d\.?[eE][-+]?\d+|[-+]?\d*\.\d+|(?<=label )\d+)(?![\w.])"
@@ -39,6 +40,8 @@ def read_gml(data: bytes, wanted: Wanted) -> Listing:
 
 def read_graphml(data: bytes, wanted: Wanted) -> Listing:
     """Nodes go by their ids, unless these are mere serial numbers and the nodes have names."""
+    if b"<!ENTITY" in data:
+        raise InputError("the file declares XML entities, which can expand without limit")
     reader = nx.GraphMLReader(edge_key_type=str, force_multigraph=True)
     reader.python_type = dict.fromkeys(reader.python_type, str)  # keeps values as written
     with _parsing("GraphML"):
@@ -65,11 +68,7 @@ def read_graph6(data: bytes, wanted: Wanted) -> Listing:
 
 
 class _Tree(ElementTree.TreeBuilder):
-    """Builds GraphML for networkx, which skips elements that lack the namespace."""
-
-    def doctype(self, name: str, pubid: str | None, system: str | None) -> None:
-        if system is None:
-            raise InputError("a DOCTYPE that could declare XML entities is not read; delete it")
+    """Builds GraphML for networkx, which skips elements that lack the exact namespace."""
 
     def start(self, tag: str, attrs: dict[str, str], /) -> Any:
         if tag.endswith("edge"):
@@ -81,7 +80,9 @@ class _Tree(ElementTree.TreeBuilder):
 
 
 def _qualified(tag: str) -> str:
-    return tag if tag.startswith("{") else f"{{{nx.GraphMLReader.NS_GRAPHML}}}{tag}"
+    space, _, name = tag.rpartition("}")
+    ours = not space or "graphml.graphdrawing.org" in space
+    return f"{{{nx.GraphMLReader.NS_GRAPHML}}}{name}" if ours else tag
 
 
 def _require_declared_nodes(graph: ElementTree.Element) -> None:
@@ -110,15 +111,8 @@ def _parsing(format: str) -> Iterator[None]:
         raise
     except RecursionError:
         raise InputError(f"not valid {format}: it is nested too deeply") from None
-    except (
-        nx.NetworkXError,
-        SyntaxError,
-        ValueError,
-        TypeError,
-        LookupError,
-        AttributeError,
-    ) as error:
+    except _MALFORMED as error:
         cause = re.sub(r"at \((\d+), \d+\)", r"on line \1", " ".join(str(error).split()))
-        raise InputError(
-            f"not valid {format}: {cause if len(cause) < 200 else cause[:140] + ' ... ' + cause[-40:]}"
-        ) from None
+        cause = cause if len(cause) < 200 else f"{cause[:140]} ... {cause[-40:]}"
+        cause = f"unknown or missing {cause}" if isinstance(error, KeyError) else cause
+        raise InputError(f"not valid {format}: {cause}") from None

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from .listing import Listing, numbered
-from .source import as_text, quoted, require_count
+from .source import as_text, line_at, quoted, require_count
 from .weights import Wanted
 
 _REAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?0*[12]?\d?\d)?"
@@ -54,5 +54,5 @@ def _require_whole_entries(text: str, layout: str, field: str) -> None:
         text, sizes.end() if sizes else 0
     )
     if odd:
-        line = text.count("\n", 0, odd.start()) + 1
+        line = line_at(text, odd.start())
         raise InputError(f"line {line} ({quoted(odd[0])}): not an entry of a {field} matrix")

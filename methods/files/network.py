@@ -34,7 +34,7 @@ FORMATS = {
     "adjacency": Format("adjacency matrix", adjacency.read, megabytes=50),
     "gml": Format("GML", markup.read_gml, (".gml",), rb'(?:Creator\s+"|graph\s*\[)', 50),
     "graphml": Format("GraphML", markup.read_graphml, (".graphml",), rb"<(?:\?xml|graphml)", 50),
-    "pajek": Format("Pajek", pajek.read, (".net", ".paj"), rb"(?i:\*(?:vertices|network))\s"),
+    "pajek": Format("Pajek", pajek.read, (".net",), rb"(?i:\*(?:vertices|network))\s"),
     "mtx": Format("Matrix Market", matrix_market.read, (".mtx",), rb"(?i:%+MatrixMarket)"),
     "graph6": Format("graph6", markup.read_graph6, (".g6", ".graph6"), rb">>graph6<<", 1),
     "orlib": Format("OR-Library p-median", orlib.read),

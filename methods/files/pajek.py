@@ -8,7 +8,6 @@ import numpy as np
 from ..errors import InputError
 from .listing import Listing, as_ends, numbered
 from .source import as_text, quoted, require_count
-from .table import is_number
 from .weights import Wanted
 
 _VERTEX = re.compile(r'\S+\s*(?:"([^"]*)"|([^"\s]\S*)|$)')
@@ -84,12 +83,7 @@ class _Found:
             raise InputError("an edge needs two nodes")
         else:
             # Drawing parameters such as `c Blue` may stand where the weight would.
-            drawn = (
-                len(cells) > 3
-                and cells[2].isalpha()
-                and len(cells[2]) < 3
-                and not is_number(cells[2])
-            )
+            drawn = len(cells) > 3 and re.fullmatch("[A-Za-z][A-Za-z0-9]?", cells[2])
             weight = "" if len(cells) == 2 or drawn else cells[2]
             self._link(node_numbered(cells[0], n), node_numbered(cells[1], n), weight, number)
 
@@ -107,3 +101,4 @@ class _Found:
         self.weights.append(weight)
         self.directed.append(not self.section.startswith("*edges"))
         self.lines.append(number)
+        require_count(len(self.lines), "edges")

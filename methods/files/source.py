@@ -1,6 +1,7 @@
 """A file's contents, the limits on its size, and the wording that all readers share."""
 
 import gzip
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,11 +30,22 @@ def read_bytes(path: Path) -> bytes:
 def as_text(data: bytes) -> str:
     """The text, with every line ending in a plain line feed."""
     data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if b"\0" in data:
+        raise InputError("not UTF-8 text, as it has zero bytes; save the file as UTF-8")
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None
+
+
+def canonical(label: str) -> str:
+    """One spelling for labels that Unicode says are the same, such as the two forms of é."""
+    return unicodedata.normalize("NFC", label)
+
+
+def line_at(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
 
 
 def require_size(data: bytes, megabytes: int) -> None:

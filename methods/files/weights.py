@@ -8,9 +8,14 @@ from ..errors import InputError
 from ..numbers import Exact, exact
 from .source import quoted
 
-NUMBER = re.compile(r"[-+−]?(\d[\d.,/]*|[.,]\d+)([eE][-+]?\d+)?")
+_NUMBER = re.compile(r"[-+−]?(\d[\d.,/]*|[.,]\d+)([eE][-+]?\d+)?")
 _DECIMAL_COMMA = re.compile(r"[-+]?\d*,\d+([eE][-+]?\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell looks like a number, in any country's spelling."""
+    return _NUMBER.fullmatch(cell) is not None
 
 
 class Wanted(NamedTuple):
