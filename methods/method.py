@@ -43,7 +43,8 @@ class Answers:
     """A method's answers on one graph, at least one and no clustering twice, listed on demand.
 
     `proven` says that they are exactly the optima. No clustering scores better than `bound`.
-    `includes` decides membership without listing, as there can be very many.
+    `includes` decides membership without listing, as there can be very many. `undecided` says
+    that a method which is never exact fell short of its own guarantee. `notes` are for the user.
     """
 
     def __init__(
@@ -53,6 +54,8 @@ class Answers:
         proven: bool = False,
         bound: Score | None = None,
         includes: Callable[[Clustering], bool] | None = None,
+        undecided: bool = False,
+        notes: tuple[str, ...] = (),
     ) -> None:
         self._source = iter(source)
         self._listed = [next(self._source)]
@@ -60,6 +63,8 @@ class Answers:
         self.first = self._listed[0]
         self.proven = proven
         self.bound = bound
+        self.undecided = undecided
+        self.notes = notes
 
     def __iter__(self) -> Iterator[Answer]:
         position = 0
