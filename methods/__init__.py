@@ -4,8 +4,8 @@ from .clustering import Clustering
 from .errors import InputError
 from .graph import Graph
 from .method import Answer, Answers, Method, Solution
+from .objectives.cluster import Cluster
 from .objectives.custom import objective
-from .objectives.per_cluster import Cluster
 from .registry import get
 
 __all__ = [

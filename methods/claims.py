@@ -3,3 +3,13 @@
 CONSISTENCY = frozenset(
     {"standard-consistency", "refinement-consistency", "inter-edge-consistency"}
 )
+QUALITY = frozenset(
+    {
+        "permutation-invariance",
+        "scale-invariance",
+        "weighted-richness",
+        "monotonicity",
+        "locality",
+        "continuity",
+    }
+)

@@ -15,10 +15,10 @@ from . import draws
 
 _WHOLE: tuple[Exact, ...] = (1, 2, 3, 4, 5, 10)
 _FRACTIONS = tuple(map(Fraction, ("1/2", "1/3", "1/5", "1/10", "3/10", "2/3", "7/10", "3/2")))
-_EXTREME = (100, 1000, 10**6, *(Fraction(1, 10**digits) for digits in (2, 3, 6)))
+_EXTREME: tuple[Exact, ...] = (100, 1000, 10**6, *(Fraction(1, 10**digits) for digits in (2, 3, 6)))
 
 #: A graph takes all its weights from one palette, so equal weights and near ties are common.
-_PALETTES = (
+_PALETTES: tuple[tuple[Exact, ...], ...] = (
     _WHOLE[:3],
     _WHOLE,
     _FRACTIONS,

@@ -4,12 +4,17 @@ from ..claims import CONSISTENCY
 from ..clustering import singletons
 from ..graph import Graph
 from ..method import Method
+from ..objectives.components_score import ComponentsScore
 from .procedure import Procedure
 
 
 def components() -> Method:
     """Each connected component is a cluster."""
-    return Procedure(cluster=Graph.components, claims=CONSISTENCY | {"richness", "fixed-point"})
+    return Procedure(
+        cluster=Graph.components,
+        objective=ComponentsScore(),
+        claims=CONSISTENCY | {"richness", "fixed-point"},
+    )
 
 
 def nodes() -> Method:

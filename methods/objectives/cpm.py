@@ -6,7 +6,7 @@ The sum runs over clusters, each with internal weight e and n nodes.
 import math
 from fractions import Fraction
 
-from ..claims import CONSISTENCY
+from ..claims import CONSISTENCY, QUALITY
 from ..errors import InputError
 from ..method import Method
 from .objective import Optimiser
@@ -21,9 +21,10 @@ def cpm(gamma: Fraction = Fraction(1, 2)) -> Method:
     terms = Terms(edge=q, pair=p, node=0, over=q)
     # Willson and Warnow's Theorem 3. From γ = 1 on, not even a clique is worth keeping together.
     below_one = {"richness", "pair-of-cliques"} if gamma < 1 else set()
+    quality = QUALITY - {"scale-invariance"}
     return Optimiser(
         objective=PairObjective(lambda n, m: terms, by_degree=False),
-        claims=CONSISTENCY | {"fixed-point", "connectivity"} | below_one,
+        claims=CONSISTENCY | {"fixed-point", "connectivity"} | below_one | quality,
         cut_bound=lambda n: math.ceil(gamma * (n - 1)) - 1,
         first_split=_first_split(gamma) if gamma < 1 else None,
     )

@@ -21,7 +21,8 @@ def modularity(gamma: Fraction = Fraction(1)) -> Method:
     def terms(n: int, m: Exact) -> Terms:
         return Terms(edge=4 * m * q, pair=2 * p, node=p, over=4 * m * m * q)
 
+    rich = {"richness", "weighted-richness"} if gamma == 1 else set()
     return Optimiser(
         objective=PairObjective(terms, by_degree=True),
-        claims=frozenset({"richness"} if gamma == 1 else ()),
+        claims=frozenset({"permutation-invariance", "scale-invariance", "continuity", *rich}),
     )

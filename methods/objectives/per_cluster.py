@@ -1,163 +1,121 @@
 """Objectives given as a score for each cluster, which is summed."""
 
-import math
-from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import cast
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import repeat
+from typing import Any, cast
 
-from ..clustering import Clustering, mask_of, members
-from ..engines import cover, subsets
+from .. import codes
+from ..clustering import Clustering, members
 from ..errors import OutsideDomain, TooLarge
 from ..graph import Graph
-from ..method import Answer, Answers, Clock, Engine
-from ..numbers import Exact, Integers, Score, common_scale, integer_array
-from .objective import TOLERANCE, Objective
+from ..method import Answers, Clock, Engine
+from ..numbers import Score, common_scale
+from .cluster import Cluster, Fact
+from .objective import Objective
+from .partitions import best_partitions
+from .rounding import magnitude, usual_magnitude
 
 MAX_NODES = 18
-_MEMO_SIZE = 100_000
-#: Float scores are rounded to this many steps of their magnitude, and listed as ties within a few.
-_FLOAT_STEPS, _FLOAT_SLACK = 2**40, 16
+_MEMO_SIZE = 200_000
 
 
-class Cluster:
-    """What a score may read about one cluster. Weights count; a self-loop is one edge."""
+class SubsetObjective(Objective):
+    """A score for each set of nodes, which may depend on anything in the graph."""
 
-    def __init__(self, graph: Graph, nodes: tuple[int, ...]) -> None:
-        self._graph, self._nodes = graph, nodes
-        #: Whether anything was read beyond the sums, in which case a score cannot be reused.
-        self.was_opened = False
-
-    @property
-    def size(self) -> int:
-        return len(self._nodes)
-
-    @property
-    def edges(self) -> Fraction:
-        """The weight of the edges inside."""
-        inside = set(self._nodes)
-        edges = self._graph.weighted_edges
-        return Fraction(sum(w for u, v, w in edges if u in inside and v in inside))
-
-    @property
-    def volume(self) -> Fraction:
-        """The sum of its nodes' strengths."""
-        return Fraction(sum(self._graph.strengths[node] for node in self._nodes))
-
-    @property
-    def cut(self) -> Fraction:
-        """The weight of the edges that leave."""
-        return self.volume - 2 * self.edges
-
-    @property
-    def total_edges(self) -> Fraction:
-        return Fraction(self._graph.total_weight)
-
-    @property
-    def total_nodes(self) -> int:
-        return self._graph.n
-
-    @property
-    def connected(self) -> bool:
-        return len(self._subgraph().components()) == 1
-
-    @property
-    def degrees(self) -> list[Fraction]:
-        """Its nodes' strengths inside the cluster, in rising order."""
-        return sorted(map(Fraction, self._subgraph().strengths))
-
-    def _subgraph(self) -> Graph:
-        self.was_opened = True
-        return self._graph.subgraph(self._nodes)
-
-    def _open(self) -> tuple[Graph, tuple[int, ...]]:
-        """The whole graph and the cluster's nodes in it, for scores that need more."""
-        self.was_opened = True
-        return self._graph, self._nodes
-
-
-@dataclass(frozen=True, eq=False)
-class ClusterObjective(Objective):
-    of_cluster: Callable[[Cluster], Score]
-    _memo: dict[Hashable, Score] = field(default_factory=dict, repr=False)
+    def __init__(self, of_subset: Callable[[Graph, tuple[int, ...]], Score]) -> None:
+        self.of_subset = of_subset
 
     def score(self, graph: Graph, clustering: Clustering) -> Score:
-        return sum(defined(self.of_cluster, Cluster(graph, nodes)) for nodes in clustering)
+        return sum(defined(self.of_subset, graph, nodes) for nodes in clustering)
 
     def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
         if graph.n > MAX_NODES:
             raise TooLarge(
                 f"a score per cluster is solved exactly up to {MAX_NODES} nodes, not {graph.n}"
             )
-        return best_partitions(self._subset_scores(graph), engine)
+        scores, size = self.subset_scores(graph), None
+        if float in set(map(type, scores)):
+            size = max(magnitude(scores), usual_magnitude(self, graph))
+        return best_partitions(scores, engine, size)
 
-    def _subset_scores(self, graph: Graph) -> list[Score]:
-        """The score of each subset. Subsets with the same sums share one call where they can."""
-        if len(self._memo) > _MEMO_SIZE:
-            self._memo.clear()
-        inside, volume, unit = _subset_sums(graph)
-        whole = (graph.n, inside[-1], unit)
-        scores: list[Score] = [0]
-        for mask in range(1, 1 << graph.n):
-            key = (mask.bit_count(), inside[mask], volume[mask], whole)
-            if (score := self._memo.get(key)) is None:
-                cluster = Cluster(graph, members(mask))
-                score = defined(self.of_cluster, cluster)
-                if not cluster.was_opened:
-                    self._memo[key] = score
-            scores.append(score)
-        return scores
+    def subset_scores(self, graph: Graph) -> list[Score]:
+        """The score of each subset, by its bit mask."""
+        masks = range(1, 1 << graph.n)
+        return [0, *(defined(self.of_subset, graph, members(mask)) for mask in masks)]
 
 
-def defined(function: Callable[..., Score], argument: object) -> Score:
+class ClusterObjective(SubsetObjective):
+    """A function of a `Cluster`. It is called once for all clusters that agree on what it reads."""
+
+    def __init__(self, of_cluster: Callable[[Cluster], Score]) -> None:
+        super().__init__(lambda graph, nodes: of_cluster(Cluster(graph, nodes, self._read)))
+        self._of_cluster = of_cluster
+        self._read: set[Fact] = set()
+        self._memos: dict[tuple[Fact, ...], dict[Hashable, Score]] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ClusterObjective, (self._of_cluster,)
+
+    def subset_scores(self, graph: Graph) -> list[Score]:
+        facts = tuple(sorted(self._read))
+        memo = self._memos.setdefault(facts, {})
+        if len(memo) > _MEMO_SIZE:
+            memo.clear()
+        keys = _keys(graph, facts)
+        scores = [0, *map(memo.get, keys[1:])]
+        for mask in [mask for mask, score in enumerate(scores) if score is None]:
+            if (score := memo.get(keys[mask])) is None:
+                score = defined(self.of_subset, graph, members(mask))
+                if len(self._read) > len(facts):  # the keys leave out something that matters
+                    return self.subset_scores(graph)
+                memo[keys[mask]] = score
+            scores[mask] = score
+        return cast(list[Score], scores)
+
+
+def defined(function: Callable[..., Score], *arguments: object) -> Score:
     """Call a score, taking a division by zero to mean that the graph is outside its domain."""
     try:
-        return function(argument)
+        return function(*arguments)
     except ZeroDivisionError:
         raise OutsideDomain("the score divides by zero on this graph") from None
 
 
-def best_partitions(scores: Sequence[Score], engine: Engine) -> Answers:
-    """Every partition with the highest sum, given a score for each subset by its bit mask."""
-    n = len(scores).bit_length() - 1
-    if any(isinstance(score, float) for score in scores):
-        table, slack = _rounded(scores, n), _FLOAT_SLACK
-        # Membership is looser than listing, so a tie never turns into a loss by rounding.
-        allowance = round(TOLERANCE * _FLOAT_STEPS)
-    else:
-        table = integer_array(common_scale(cast(Sequence[Exact], scores))[0], 2 * n)
-        slack = allowance = 0
-    found = (cover if engine == "maxsat" else subsets).maximise(table, slack)
-
-    def includes(clustering: Clustering) -> bool:
-        return bool(sum(table[mask_of(c)] for c in clustering) >= found.value - allowance)
-
-    scored = (Answer(c, sum(scores[mask_of(nodes)] for nodes in c)) for c in found.clusterings)
-    answers = Answers(scored, proven=True, includes=includes)
-    answers.bound = answers.first.score
-    return answers
-
-
-def _rounded(scores: Sequence[Score], n: int) -> Integers:
-    """Float scores as integers. Those far below their nodes' own are clipped: they never win."""
-    size = max(float(max(scores)), *(math.fabs(scores[1 << node]) for node in range(n))) or 1.0
-    if math.isinf(size):
-        raise OutsideDomain("the score is infinite for a single node, or has no upper limit")
-    floor = -(n + 1) * size
-    return integer_array([round(max(s, floor) / size * _FLOAT_STEPS) for s in scores], 2 * n)
-
-
-def _subset_sums(graph: Graph) -> tuple[list[int], list[int], int]:
-    """Each subset's internal weight and volume in whole units, and the units in a weight of 1."""
-    weights, unit = common_scale([w for _, _, w in graph.weighted_edges])
-    between = dict(zip(graph.edges, weights, strict=True))
-    inside, volume = [0], [0]
+def inside_sums(graph: Graph, values: Sequence[int]) -> list[int]:
+    """For each subset, the sum over the edges inside it, given a value for each edge."""
+    between = dict(zip(graph.edges, values, strict=True))
+    inside = [0]
     for v in range(graph.n):
         gain = [between.get((v, v), 0)]
         for u in range(v):
-            weight = between.get((u, v), 0)
-            gain += [total + weight for total in gain]
-        strength = int(graph.strengths[v] * unit)
-        inside += [old + new for old, new in zip(inside, gain, strict=True)]
-        volume += [old + strength for old in volume]
-    return inside, volume, unit
+            gain += [total + value for total in gain] if (value := between.get((u, v))) else gain
+        inside += map(int.__add__, inside.copy(), gain)
+    return inside
+
+
+def _node_sums(values: Iterable[int]) -> list[int]:
+    sums = [0]
+    for value in values:
+        sums += [total + value for total in sums]
+    return sums
+
+
+def _keys(graph: Graph, facts: Sequence[Fact]) -> list[Hashable]:
+    """For each subset, a key that settles these facts, whichever graph it is part of."""
+    weights, unit = common_scale(graph.weights or (1,) * len(graph.edges))
+
+    def shapes() -> Iterable[Hashable]:
+        width = max(weights, default=0).bit_length()
+        slots = (width * (codes.pair_count(v + 1) + u) for u, v in graph.edges)
+        packed = [weight << slot for weight, slot in zip(weights, slots, strict=True)]
+        return zip(range(1 << graph.n), inside_sums(graph, packed), repeat(width))
+
+    columns: dict[Fact, Callable[[], Iterable[Hashable]]] = {
+        "size": lambda: map(int.bit_count, range(1 << graph.n)),
+        "edges": lambda: inside_sums(graph, weights),
+        "volume": lambda: _node_sums(int(strength * unit) for strength in graph.strengths),
+        "total_edges": lambda: repeat(sum(weights)),
+        "total_nodes": lambda: repeat(graph.n),
+        "shape": shapes,
+    }
+    return list(zip(repeat(unit, 1 << graph.n), *(columns[f]() for f in facts), strict=False))

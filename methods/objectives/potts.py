@@ -18,7 +18,10 @@ NullModel: TypeAlias = Literal["degree", "density"]
 
 def potts(gamma: Fraction = Fraction(1), null: NullModel = "degree") -> Method:
     """Every ground state of Reichardt and Bornholdt's Potts model."""
-    return Optimiser(objective=potts_objective(gamma, null))
+    return Optimiser(
+        objective=potts_objective(gamma, null),
+        claims=frozenset({"permutation-invariance", "scale-invariance", "continuity"}),
+    )
 
 
 def potts_objective(gamma: Fraction, null: NullModel) -> PairObjective:

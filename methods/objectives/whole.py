@@ -1,25 +1,27 @@
 """Objectives that score a whole clustering at once, such as Surprise. They are enumerated."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..clustering import Clustering, all_clusterings
-from ..errors import TooLarge
+from ..errors import OutsideDomain, TooLarge
 from ..graph import Graph
 from ..method import Answer, Answers, Clock, Engine
 from ..numbers import Score
 from .objective import Objective, beats
-from .per_cluster import Cluster, defined
+from .per_cluster import defined
+from .rounding import usual_magnitude
 
 MAX_NODES = 9
 
 
 @dataclass(frozen=True, eq=False)
 class WholeObjective(Objective):
-    of_clusters: Callable[[list[Cluster]], Score]
+    of_clustering: Callable[[Graph, Clustering], Score]
 
     def score(self, graph: Graph, clustering: Clustering) -> Score:
-        return defined(self.of_clusters, [Cluster(graph, nodes) for nodes in clustering])
+        return defined(self.of_clustering, graph, clustering)
 
     def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
         if graph.n > MAX_NODES:
@@ -28,14 +30,18 @@ class WholeObjective(Objective):
             )
         scores = {c: self.score(graph, c) for c in all_clusterings(graph.n)}
         best = max(scores.values())
+        if abs(best) == math.inf:
+            raise OutsideDomain("the best score is infinite")
+        rounded = float in set(map(type, scores.values()))
+        size = usual_magnitude(self, graph) if rounded else 0
 
         def listed(score: Score) -> bool:
             # Listing is stricter than membership, so a tie never turns into a loss by rounding.
-            return score == best or not beats(best, best - 64 * (best - score))
+            return score == best or (rounded and not beats(best, best - 64 * (best - score), size))
 
         return Answers(
             (Answer(c, score) for c, score in scores.items() if listed(score)),
             proven=True,
             bound=best,
-            includes=lambda clustering: not beats(best, scores[clustering]),
+            includes=lambda clustering: not beats(best, scores[clustering], size),
         )

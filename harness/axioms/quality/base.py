@@ -1,0 +1,116 @@
+"""What the quality axioms share: weighted graphs, raw scores, and comparing them safely."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+from random import Random
+
+from hypothesis import strategies as st
+
+from ....methods.algorithms.procedure import Procedure
+from ....methods.clustering import Clustering, all_clusterings, from_membership
+from ....methods.graph import Edge, Graph
+from ....methods.method import Method
+from ....methods.numbers import Exact, Score
+from ....methods.objectives.objective import Optimiser, beats
+from ....methods.objectives.rounding import usual_magnitude
+from ....strategies.moves import simpler_numbers
+from ....strategies.weights import weighted_graphs
+from ...case import Case
+from ...results import Panel
+from ...subject import Subject
+from ..axiom import Axiom
+from ..panels import number
+
+#: Up to this many nodes, every choice of clusterings and edits is tried. Past it, a few are.
+TINY = 3
+
+
+class QualityAxiom(Axiom):
+    group = "quality"
+
+    def why_not_applicable(self, method: Method) -> str | None:
+        if method.objective and isinstance(method, Optimiser | Procedure):
+            return None
+        return "it is not defined by a quality function"
+
+    def draws(self, method: Method, least: int, most: int) -> st.SearchStrategy[Graph | Case]:
+        return weighted_graphs(least, most)
+
+    def covers(self, method: Method, n: int) -> bool:
+        """No list of graphs holds every choice of weights."""
+        return False
+
+    def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
+        """The shrinker moves both graphs alike, so here each changed weight is tried alone."""
+        yield from super().nearby(subject, case)
+        if edited := case.edited_graph:
+            old, new = weights_of(case.graph), weights_of(edited)
+            for pair in case.edits:
+                for weight in simpler_numbers(new.get(pair, 0)):
+                    yield replace(case, edited_graph=reweighed(edited, {pair: weight}))
+                for weight in simpler_numbers(old.get(pair, 0)):
+                    yield replace(case, graph=reweighed(case.graph, {pair: weight}))
+
+
+def order(subject: Subject, scores: Sequence[Score], *graphs: Graph) -> int | None:
+    """1, 0 or −1 as the first score is higher, equal or lower. None if rounding hides which."""
+    first, second = scores
+    if not isinstance(first, float) and not isinstance(second, float):
+        return (first > second) - (first < second)
+    assert subject.method.objective
+    size = max(usual_magnitude(subject.method.objective, graph) for graph in graphs)
+    return beats(first, second, size) - beats(second, first, size) or None
+
+
+def scored(title: str, clustering: Clustering, score: Score, edited: bool = False) -> Panel:
+    return Panel(title, clustering, "clustering", f"score {number(score)}", edited)
+
+
+def plain(graph: Graph) -> Graph:
+    """The graph without labels, node weights or edges of weight 0, and with its edges sorted."""
+    return Graph(graph.n).with_edges(sorted(edge for edge in graph.weighted_edges if edge[2]))
+
+
+def weights_of(graph: Graph) -> dict[Edge, Exact]:
+    return {(u, v): weight for u, v, weight in graph.weighted_edges if weight}
+
+
+def reweighed(graph: Graph, changes: Mapping[Edge, Exact]) -> Graph:
+    weights = sorted({**weights_of(graph), **changes}.items())
+    return graph.with_edges((u, v, weight) for (u, v), weight in weights if weight)
+
+
+def chance(graph: Graph) -> Random:
+    """Random choices that are the same each time this graph comes up."""
+    return Random(hash((graph.n, graph.edges, graph.weights or ())))
+
+
+def some_clusterings(graph: Graph, random: Random, count: int) -> list[Clustering]:
+    """Clusterings that follow the edges, and as many that do not."""
+    if graph.n <= TINY:
+        return list(all_clusterings(graph.n))
+    found = []
+    for index in range(count):
+        if index % 2:
+            groups = random.randint(2, graph.n)
+            found.append(from_membership(random.randrange(groups) for _ in range(graph.n)))
+        else:
+            kept = random.sample(graph.edges, random.randint(0, min(graph.n, len(graph.edges))))
+            found.append(Graph(graph.n, tuple(kept)).components())
+    return list(dict.fromkeys(found))
+
+
+def rivals(graph: Graph, random: Random, count: int) -> Iterator[tuple[Clustering, Clustering]]:
+    """Pairs of clusterings. Past the tiny graphs they differ by one node, so the race is close."""
+    clusterings = some_clusterings(graph, random, count)
+    if graph.n <= TINY:
+        yield from combinations(clusterings, 2)
+        return
+    for clustering in clusterings:
+        home = {node: cluster[0] for cluster in clustering for node in cluster}
+        node = random.randrange(graph.n)
+        other = random.choice(graph.neighbours[node] or range(graph.n))
+        home[node] = -1 if home[node] == home[other] else home[other]
+        if (rival := from_membership(home[v] for v in range(graph.n))) != clustering:
+            yield clustering, rival

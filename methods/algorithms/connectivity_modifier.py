@@ -1,0 +1,202 @@
+"""The Connectivity Modifier and Well-Connected Clusters (Park and others), around any method.
+
+A cluster of n nodes stays if its minimum cut has more than f(n) edges. Otherwise it is parted along
+a most balanced minimum cut, or into its components if it has several. CM then clusters each side
+again on its own, WCC does not, and both go on with what results. Every way to break a tie, among
+the base method's answers or among cuts, gives an answer. Nothing is peeled or filtered by size.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Literal, NamedTuple, Self, TypeAlias
+
+from ..balanced_cuts import balanced_min_cuts
+from ..clustering import Clustering, from_clusters, membership, renumbered
+from ..errors import TooLarge
+from ..graph import Graph
+from ..method import UNLIMITED, Answer, Answers, Clock, Engine, Method
+from ..pieces import induced
+
+Growth: TypeAlias = Literal["log10", "log2", "sqrt"]
+
+#: Each f rounded down, which is exact and changes nothing, since cuts are whole numbers.
+_FLOORS: dict[Growth, Callable[[int], int]] = {
+    "log10": lambda n: len(str(n)) - 1,
+    "log2": lambda n: n.bit_length() - 1,
+    "sqrt": math.isqrt,
+}
+#: The search through ties stops once the states that it has met hold this many pieces.
+MAX_STEPS = 1_000_000
+#: On a larger graph, remembering each piece of a long series of cuts would take quadratic room.
+_REMEMBERED_UP_TO = 300
+
+
+def cm(f: Growth = "log10", *, base: Method) -> Method:
+    """The Connectivity Modifier: cut clusters whose minimum cut is at most f(n), and recluster."""
+    return _around(base, f, reclusters=True)
+
+
+def wcc(f: Growth = "log10", *, base: Method) -> Method:
+    """Well-Connected Clusters: cut clusters until each minimum cut is above f(n)."""
+    return _around(base, f, reclusters=False)
+
+
+def _around(base: Method, f: Growth, reclusters: bool) -> Method:
+    return Modifier(
+        base=base,
+        reclusters=reclusters,
+        claims=frozenset({"connectivity"}),
+        cut_bound=_FLOORS[f],
+        most_cut=_FLOORS[f],
+        domain=base.domain,
+        weighted=base.weighted,
+        label_free=base.label_free,
+        seeded=base.seeded,
+        exact=base.exact,
+        outside=base.outside,
+        engine=base.engine,
+        search_nodes=base.search_nodes,
+        family_nodes=min(base.family_nodes, 60),
+    )
+
+
+class _Piece(NamedTuple):
+    nodes: tuple[int, ...]
+    #: Whether the base method is yet to cluster these nodes. If not, their cut is tested.
+    fresh: bool
+
+
+#: The pieces that are still to be dealt with, and the clusters that stay.
+_State: TypeAlias = tuple[frozenset[_Piece], frozenset[tuple[int, ...]]]
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class Modifier(Method):
+    base: Method
+    #: The largest cut that parts a cluster of n nodes.
+    most_cut: Callable[[int], int]
+    reclusters: bool
+
+    def on_engine(self, engine: Engine) -> Self:
+        return replace(self, engine=engine, base=self.base.on_engine(engine))
+
+    def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
+        """The first answer follows one way of breaking ties. The rest are found if asked for."""
+        run = _Run(self, graph, seed, clock)
+        first = run.first()
+        if self.exact and not run.proven:
+            return Answers([Answer(first)])
+        return Answers(
+            _Listing(first, run.outcomes()),
+            proven=self.exact,
+            includes=lambda clustering: next(run.outcomes(clustering), None) is not None,
+        )
+
+
+class _Run:
+    """The choices that are open on one graph."""
+
+    def __init__(self, method: Modifier, graph: Graph, seed: int, clock: Clock) -> None:
+        self._method, self._graph, self._seed, self._clock = method, graph, seed, clock
+        self._everything = _Piece(tuple(range(graph.n)), fresh=True)
+        self._known: dict[_Piece, Answers | None] = {}
+        #: Whether the base method has proved each of its answers so far.
+        self.proven = True
+
+    def first(self) -> Clustering:
+        """The outcome of taking the first way each time. Subgraphs are handed down, for speed."""
+        clusters, pending = [], [(self._everything, self._graph)]
+        while pending:
+            piece, graph = pending.pop()
+            if ways := self._ways(piece, graph):
+                way = ways.first.clustering
+                pending += zip(self._parts(piece, way), induced(graph, way), strict=True)
+            else:
+                clusters.append(piece.nodes)
+        return from_clusters(clusters)
+
+    def outcomes(self, wanted: Clustering | None = None) -> Iterator[Clustering]:
+        """Each outcome once, by depth-first search, or only the one that is `wanted`."""
+        home = membership(wanted or ())
+
+        def can_lead_there(piece: _Piece) -> bool:
+            homes = {home[node] for node in piece.nodes}
+            return sum(len((wanted or ())[index]) for index in homes) == len(piece.nodes)
+
+        seen: set[_State] = set()
+        stack: list[Iterator[_State]] = [iter([(frozenset([self._everything]), frozenset())])]
+        steps = 0
+        while stack:
+            if (state := next(stack[-1], None)) is None:
+                stack.pop()
+                continue
+            pending, clusters = state
+            if (steps := steps + len(pending) + len(clusters)) > MAX_STEPS:
+                raise TooLarge("there are too many ways to break ties to go through them all")
+            if state in seen or (wanted and not all(map(can_lead_there, pending))):
+                continue
+            seen.add(state)
+            if wanted and not clusters.issubset(wanted):
+                continue
+            if pending:
+                stack.append(self._following(state))
+            else:
+                yield from_clusters(clusters)
+
+    def _following(self, state: _State) -> Iterator[_State]:
+        """The states after dealing with the largest piece."""
+        pending, clusters = state
+        piece = max(pending, key=lambda piece: (len(piece.nodes), piece))
+        ways = self._ways(piece)
+        if self._method.exact and not self.proven:
+            raise TooLarge(f"{self._method.base.name} stopped short of a proof on a cluster")
+        rest = pending - {piece}
+        if not ways:
+            yield rest, clusters | {piece.nodes}
+        for way in ways or ():
+            yield rest.union(self._parts(piece, way.clustering)), clusters
+
+    def _parts(self, piece: _Piece, way: Clustering) -> list[_Piece]:
+        fresh = self._method.reclusters and not piece.fresh
+        return [_Piece(nodes, fresh) for nodes in renumbered(way, piece.nodes)]
+
+    def _ways(self, piece: _Piece, graph: Graph | None = None) -> Answers | None:
+        """How the piece can be parted next, or None if it is a cluster of the answer."""
+        if len(piece.nodes) < 2:
+            return None
+        if piece in self._known:
+            return self._known[piece]
+        graph = graph or self._graph.subgraph(piece.nodes)
+        ways: Answers | None
+        if piece.fresh:
+            ways = self._method.base.answers(graph, self._seed, self._clock)
+            self.proven &= ways.proven
+        elif len(components := graph.components()) > 1:
+            ways = Answers([Answer(components)])
+        else:
+            sides = balanced_min_cuts(graph, self._method.most_cut(graph.n))
+            everyone = range(graph.n)
+            cuts = (from_clusters([side, set(everyone).difference(side)]) for side in sides)
+            ways = Answers(map(Answer, cuts)) if sides else None
+        if self._graph.n <= _REMEMBERED_UP_TO:
+            self._known[piece] = ways
+        return ways
+
+
+class _Listing(Iterator[Answer]):
+    """The first answer, then the others. A search that failed fails again, and never seems done."""
+
+    def __init__(self, first: Clustering, outcomes: Iterator[Clustering]) -> None:
+        self._answers = map(Answer, chain([first], (c for c in outcomes if c != first)))
+        self._failure: BaseException | None = None
+
+    def __next__(self) -> Answer:
+        if self._failure:
+            raise self._failure
+        try:
+            return next(self._answers)
+        except BaseException as failure:
+            self._failure = failure
+            raise

@@ -1,0 +1,122 @@
+"""LexDFS clustering (Creusefond, Largillier and Peyronnet), in O(m log n) for each run.
+
+A lexicographic depth-first search goes through a dense part of a graph in few steps. So an edge uv
+scores 1 − |t(u) − t(v)|/n, where t is the time of the visit, averaged over several runs. Merging
+clusters along edges by falling score gives a hierarchy, and the answer is its first best level, or
+singletons if no level has a positive quality. Weights count in that quality alone.
+"""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arcs import arcs_of
+from ..errors import InputError
+from ..graph import Graph
+from ..jit import kernel
+from ..method import UNLIMITED, Answer, Answers, Clock, Method
+from ..numbers import Integers
+from ..objectives.compactness import Compactness
+from ..objectives.modularity import modularity
+from .hierarchy import Hierarchy
+
+Quality: TypeAlias = Literal["modularity", "compactness"]
+#: Half the room of `Integers`, so that more of a large graph stays in the cache.
+Indices: TypeAlias = NDArray[np.int32]
+
+
+def lexdfs(runs: int = 11, quality: Quality = "modularity") -> Method:
+    """LexDFS clustering: the best level of a hierarchy built from graph traversals."""
+    if runs < 1:
+        raise InputError(f"runs must be at least 1, not {runs}")
+    objective = modularity().objective if quality == "modularity" else Compactness()
+    return LexDFS(runs=runs, quality=quality, objective=objective, weighted=True, seeded=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class LexDFS(Method):
+    runs: int
+    quality: Quality
+
+    def hierarchy(self, graph: Any, weight: str | None = "weight", *, seed: int = 0) -> Hierarchy:
+        """Every level for a networkx graph or a `Graph`, from singletons to components."""
+        if not isinstance(graph, Graph):
+            graph = Graph.from_networkx(graph, weight)
+        ends = graph.ends
+        links = ends if graph.weights is None else ends[[weight != 0 for weight in graph.weights]]
+        start, head, _ = arcs_of(graph.n, links)
+        narrow, random = head.astype(np.int32), np.random.default_rng(seed % 2**64)
+        gaps = np.zeros(len(links), np.int64)
+        for _ in range(self.runs):
+            _add_gaps(gaps, links, visit_times(start, narrow, random.permutation(graph.n)))
+        return Hierarchy(graph, ends, links[np.argsort(gaps, kind="stable")])
+
+    def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
+        hierarchy = self.hierarchy(graph, seed=seed)
+        by_modularity = self.quality == "modularity"
+        scores, over = hierarchy.modularities() if by_modularity else hierarchy.compactnesses()
+        level = scores.index(best) if (best := max(scores)) > 0 else 0
+        return Answers([Answer(hierarchy.clustering(level), Fraction(scores[level], over))])
+
+
+@kernel
+def visit_times(start: Integers, head: Indices, shuffled: Integers) -> Indices:
+    """When one LexDFS visits each node. Among equal labels, the last in `shuffled` goes first.
+
+    A node's label lists its visited neighbours, latest first. The unvisited nodes are a stack in
+    order of label. A visit moves its neighbours to the top and keeps their order, which is just
+    what a new first entry in their labels does. Places that a node has left are marked −1.
+    """
+    n = top = len(shuffled)
+    stack = np.empty(n + len(head) // 2, np.int32)
+    place, times = np.empty(n, np.int32), np.empty(n, np.int32)
+    for index in range(n):
+        stack[index], place[shuffled[index]] = shuffled[index], index
+    moved = np.empty(n, np.int32)
+    for time in range(n):
+        top -= 1
+        while stack[top] < 0:
+            top -= 1
+        node, count = stack[top], 0
+        times[node], place[node] = time, -1
+        for slot in range(start[node], start[node + 1]):
+            moved[count] = place[head[slot]]
+            count += moved[count] >= 0
+        _sort(moved, count)
+        for index in range(count):
+            other, stack[moved[index]] = stack[moved[index]], -1
+            stack[top], place[other] = other, top
+            top += 1
+    return times
+
+
+@kernel
+def _sort(values: Indices, count: int) -> None:
+    """Sort the first values in place: a few by insertion, and more as a heap."""
+    if count <= 16:
+        for index in range(1, count):
+            value = values[index]
+            while index and values[index - 1] > value:
+                values[index], index = values[index - 1], index - 1
+            values[index] = value
+        return
+    for step in range(count + count // 2 - 1, 0, -1):
+        hole, size = max(step - count, 0), min(step, count)
+        value = values[hole]
+        if step < count:  # the heap is built, and its greatest value goes behind it
+            value, values[size] = values[size], value
+        while (child := 2 * hole + 1) < size:
+            child += child + 1 < size and values[child + 1] > values[child]
+            if values[child] <= value:
+                break
+            values[hole], hole = values[child], child
+        values[hole] = value
+
+
+@kernel
+def _add_gaps(gaps: Integers, ends: Integers, times: Indices) -> None:
+    for edge in range(len(ends)):
+        gaps[edge] += abs(times[ends[edge, 0]] - times[ends[edge, 1]])
