@@ -94,6 +94,8 @@ class Clock:
 
     deadline: float = math.inf
     report: Callable[[Score, Score], None] | None = None
+    #: Whether Ctrl-C stops it as the deadline does, and is not passed on.
+    interruptible: bool = False
 
     @property
     def seconds_left(self) -> float:
@@ -101,6 +103,7 @@ class Clock:
 
 
 UNLIMITED = Clock()
+_UNTIL_INTERRUPTED = Clock(interruptible=True)
 
 
 class Clusterings(Sequence[NodeSets]):
@@ -219,11 +222,11 @@ class Method(ABC):
             graph = Graph.from_networkx(graph, weight if self.weighted else None)
         elif graph.weights is not None and not (weight and self.weighted):
             graph = replace(graph, weights=None)
-        clock = UNLIMITED
+        clock = _UNTIL_INTERRUPTED
         if time_limit is not None or progress:
             if time_limit is not None and not time_limit > 0:
                 raise InputError(f"the time limit must be positive, not {time_limit}")
-            clock = Clock(time.monotonic() + (time_limit or math.inf), progress)
+            clock = Clock(time.monotonic() + (time_limit or math.inf), progress, interruptible=True)
         self.require_domain(graph)
         return Solution(graph, self.answers(graph, seed, clock))
 

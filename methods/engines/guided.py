@@ -21,8 +21,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .maxsat import GaveUp
-from .program import Bits, Box, Certificate, Floats, Program, Rows
+from .optima import Bits, Floats, GaveUp
+from .program import Box, Certificate, Program, Rows
 from .relaxation import Relaxation
 from .residual import best_solutions
 

@@ -4,22 +4,20 @@ import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
 
-from pysat.examples.rc2 import RC2
+from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
+
+from .optima import GaveUp
 
 #: The SAT solver comes back to Python after this many conflicts, so that Ctrl-C is noticed.
 _CONFLICTS_AT_A_TIME = 2000
-
-
-class GaveUp(Exception):
-    """The solver ran out of time or effort, and decided nothing."""
 
 
 class _TooCostly(Exception):
     """Every model that is left costs more than the ceiling."""
 
 
-class Solver(RC2):  # type: ignore[misc]
+class Solver(RC2Stratified):  # type: ignore[misc]
     """RC2 with limits. A soft (literal, weight) costs its weight when false."""
 
     #: Models that cost more than this are not looked for.
@@ -35,7 +33,10 @@ class Solver(RC2):  # type: ignore[misc]
         for literal, weight in soft:
             if weight:  # python-sat takes a weight of 0 to mean hard
                 formula.append([literal], weight=weight)
-        super().__init__(formula, exhaust=True)
+        if not formula.soft:  # RC2 needs one; this one is free to satisfy
+            formula.append([top + 1], weight=1)
+        # RC2's own hardening would make clauses that are added later seem unsatisfiable.
+        super().__init__(formula, exhaust=True, nohard=True)
 
     def cheapest(self) -> set[int] | None:
         """The true literals of a cheapest model, whose cost is then in `cost`, or None."""

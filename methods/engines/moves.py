@@ -2,8 +2,26 @@
 
 import numpy as np
 
+from ..clustering import from_membership
 from ..jit import kernel
 from ..numbers import Integers
+from .optima import Progress
+
+_KICKS = 2000
+
+
+def guess(weights: Integers) -> Progress:
+    """A good partition, with the sum of the positive weights as a bound."""
+    part = np.arange(len(weights))
+    improve(roughly(weights), part, _KICKS, 1)
+    inside = weights[part[:, None] == part].sum() // 2
+    bound = np.maximum(weights, 0).sum() // 2
+    return Progress(int(inside), int(bound), from_membership(part.tolist()))
+
+
+def roughly(weights: Integers) -> Integers:
+    """The weights, scaled down if need be so that they fit in 32 bits."""
+    return (weights // (int(abs(weights).max()) // 2**31 + 1)).astype(np.int64)
 
 
 @kernel

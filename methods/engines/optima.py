@@ -1,9 +1,15 @@
 """What an engine returns."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..clustering import Clustering
+
+Floats: TypeAlias = NDArray[np.float64]
+Bits: TypeAlias = NDArray[np.bool_]
 
 
 class Optima(NamedTuple):
@@ -15,3 +21,19 @@ class Optima(NamedTuple):
     value: int
     bound: int
     clusterings: Iterator[Clustering]
+
+
+class Progress(NamedTuple):
+    """A search under way: its best clustering, that one's value, and a value that nothing beats."""
+
+    value: int
+    bound: int
+    best: Clustering
+
+    def merged(self, other: "Progress") -> "Progress":
+        ahead = other if other.value > self.value else self
+        return ahead._replace(bound=min(self.bound, other.bound))
+
+
+class GaveUp(Exception):
+    """A solver ran out of time or effort, and decided nothing."""

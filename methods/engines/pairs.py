@@ -1,56 +1,118 @@
-"""The best partition for a matrix of integer pair weights, by the engine that suits it."""
+"""Every best partition for a matrix of integer pair weights: reduce, solve the pieces, combine."""
 
+import math
+import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from itertools import chain, tee
 
-from ..clustering import Clustering, from_clusters
+import numpy as np
+
+from ..clustering import Clustering, from_clusters, singletons
 from ..errors import TooLarge
 from ..method import Engine
 from ..numbers import Integers
-from . import subsets, transitive
-from .optima import Optima
+from . import moves, race
+from .optima import Optima, Progress
 from .reductions import Reduced, reduced
 
-MAX_NODES = 3000
-#: Up to this size, solving takes less time than reducing.
-_TINY = 10
+MAX_NODES, MAX_EDGES = 3000, 250_000
+#: The most nodes in one piece, once the graph is reduced.
+MAX_PIECE = 1000
+#: Up to this size, solving usually takes less time than reducing.
+_SMALL = 16
+_INSTEAD = "potts-annealing and lexdfs cluster larger graphs, without a proof"
 
 
-def require_size(n: int, engine: Engine) -> None:
+def require_size(nodes: int, edges: int) -> None:
     """Refuse a graph that is too large, before its matrix is built."""
-    if n > MAX_NODES:
-        raise TooLarge(f"exact methods take up to {MAX_NODES:,} nodes, not {n:,}")
+    if nodes > MAX_NODES or edges > MAX_EDGES:
+        raise TooLarge(
+            f"exact methods take up to {MAX_NODES:,} nodes and {MAX_EDGES:,} edges, "
+            f"not {nodes:,} and {edges:,}; {_INSTEAD}"
+        )
 
 
 def maximise(
-    weights: Integers, engine: Engine, deadline: float, report: Callable[[int, int], None]
+    weights: Integers,
+    engine: Engine,
+    deadline: float = math.inf,
+    report: Callable[[int, int], None] | None = None,
+    interruptible: bool = False,
 ) -> Optima:
     """The partitions with the highest sum of weights inside their parts.
 
     `weights` is symmetric with a zero diagonal. It holds Python integers if sums could overflow.
+    At the deadline, or on Ctrl-C if `interruptible`, the result is the best found and a bound.
     """
-    if len(weights) <= _TINY:
-        return _solved(weights, engine)
+    if len(weights) <= _SMALL and (optima := race.at_once(weights, engine)):
+        return optima
     problem = reduced(weights)
     keys = [_key(piece.weights) for piece in problem.pieces]
-    distinct = dict(zip(keys, problem.pieces, strict=True))
-    found = {key: _solved(piece.weights, engine) for key, piece in distinct.items()}
-    value = problem.inside + sum(found[key].value for key in keys)
-    replayable = {key: tee(optima.clusterings, 1)[0] for key, optima in found.items()}
-    return Optima(value, value, _combined(problem, [replayable[key] for key in keys]))
+    distinct = {key: piece.weights for key, piece in zip(keys, problem.pieces, strict=True)}
+    if (largest := max(map(len, distinct.values()), default=0)) > MAX_PIECE:
+        raise TooLarge(
+            f"exact methods take components of up to {MAX_PIECE:,} nodes once twins and leaves "
+            f"are merged, not {largest:,}; {_INSTEAD}"
+        )
+    copies, state = Counter(keys), {key: _opening(matrix) for key, matrix in distinct.items()}
+
+    def totals() -> tuple[int, int]:
+        value = sum(copies[key] * result.value for key, result in state.items())
+        bound = sum(copies[key] * result.bound for key, result in state.items())
+        return problem.inside + value, problem.inside + bound
+
+    try:
+        for key in sorted(distinct, key=lambda key: len(distinct[key])):
+            for state[key] in _improving(distinct[key], state[key], engine, deadline):
+                if report:
+                    report(*totals())
+    except KeyboardInterrupt:
+        if not interruptible:
+            raise
+    listings = {}
+    for key, result in state.items():
+        if isinstance(result, Progress):
+            state[key] = result = _cut_short(distinct[key], result, engine)
+        listings[key] = tee(result.clusterings, 1)[0]
+    value, bound = totals()
+    clusterings = _combined(problem, [listings[key] for key in keys])
+    return Optima(value, bound, clusterings if value == bound else iter([next(clusterings)]))
 
 
 def _key(weights: Integers) -> Hashable:
     return tuple(weights.flat) if weights.dtype.hasobject else weights.tobytes()
 
 
-def _solved(weights: Integers, engine: Engine) -> Optima:
-    if engine != "maxsat" and len(weights) <= subsets.MAX_NODES:
-        return subsets.maximise_pairs(weights)
-    if engine == "subsets":
-        raise TooLarge(f"the subsets engine takes up to {subsets.MAX_NODES} linked nodes")
-    return transitive.maximise_plainly(weights)
+def _opening(weights: Integers) -> Progress | Optima:
+    return Progress(0, int(np.maximum(weights, 0).sum()) // 2, singletons(len(weights)))
+
+
+def _improving(
+    weights: Integers, known: Progress, engine: Engine, deadline: float
+) -> Iterator[Progress | Optima]:
+    """All that is known of a piece, as it grows, until the optima or the deadline."""
+    if optima := race.at_once(weights, engine):
+        yield optima
+    elif time.monotonic() < deadline:
+        for news in race.search(weights, engine, deadline):
+            if isinstance(news, Optima):
+                yield news
+                return
+            yield (known := known.merged(news))
+            if time.monotonic() >= deadline:
+                return
+
+
+def _cut_short(weights: Integers, progress: Progress, engine: Engine) -> Optima:
+    """The result for a piece whose search was stopped. It may just have met its bound."""
+    value, bound, best = progress.merged(moves.guess(weights))
+
+    def ties() -> Iterator[Clustering]:
+        yield from (c for c in maximise(weights, engine).clusterings if c != best)
+
+    return Optima(value, bound, chain([best], ties() if value == bound else ()))
 
 
 def _combined(problem: Reduced, choices: Sequence[Iterator[Clustering]]) -> Iterator[Clustering]:

@@ -1,16 +1,13 @@
 """0/1 programs, and the exact bound that any multipliers on their rows give."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from ..numbers import INT64_ROOM, Integers
-
-Floats: TypeAlias = NDArray[np.float64]
-Bits: TypeAlias = NDArray[np.bool_]
+from .optima import Bits, Floats
 
 #: Multipliers are rounded to about this many steps of the largest gain.
 _STEPS = 2**40

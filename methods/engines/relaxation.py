@@ -6,12 +6,13 @@ from typing import NamedTuple
 import highspy
 import numpy as np
 
-from .program import Box, Floats, Program, Rows
+from .optima import Floats
+from .program import Box, Program, Rows
 
 #: HiGHS comes back to Python after this many pivots, so that Ctrl-C is noticed.
 _PIVOTS_AT_A_TIME = 1000
 #: A cut is dropped once it has been slack in this many solutions in a row.
-_PATIENCE = 3
+_PATIENCE = 2
 #: The largest cost that HiGHS sees. Its tolerances are absolute, so small costs would drown.
 _COST_SCALE = 1000
 _OPTIONS: dict[str, bool | int | str] = {

@@ -10,7 +10,8 @@ import numpy as np
 from pysat.card import ITotalizer
 
 from .maxsat import Solver
-from .program import Bits, Certificate, Program, Rows
+from .optima import Bits
+from .program import Certificate, Program, Rows
 
 
 def best_solutions(

@@ -8,7 +8,8 @@ from .maxsat import cheapest_models
 from .optima import Optima
 
 
-def maximise_plainly(weights: Integers) -> Optima:
+def maximise(weights: Integers) -> Optima:
+    """Transitivity at j is needed only where j attracts, or is indifferent to, i or k."""
     n, w = len(weights), weights.tolist()
     pairs = list(combinations(range(n), 2))
     x = {}

@@ -56,14 +56,14 @@ class PairObjective(Objective):
         return (edge * inside - pair * Fraction(volumes - squares, 2) - node * squares) / over
 
     def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
-        pairs.require_size(graph.n, engine)
+        pairs.require_size(graph.n, len(graph.edges))
         matrix, score_of = self.pair_weights(graph)
 
         def report(value: int, bound: int) -> None:
             if clock.report:
                 clock.report(score_of(value), score_of(bound))
 
-        found = pairs.maximise(matrix, engine, clock.deadline, report)
+        found = pairs.maximise(matrix, engine, clock.deadline, report, clock.interruptible)
         score = score_of(found.value)
 
         def includes(clustering: Clustering) -> bool:
