@@ -93,15 +93,14 @@ def command(
 def _answers(
     method: "Method", graph: "Graph", time_limit: float | None, seed: int, advance: "Advance"
 ) -> "Answers":
-    from ..views.solution import closing_in
+    from ..views.solution import closing_in, gap
 
     widest: Score = 0
 
     def report(score: "Score", bound: "Score") -> None:
         nonlocal widest
-        gap = abs(bound - score)
-        widest = max(widest, gap)
-        closed = float(1 - gap / widest) if 0 < widest < math.inf else None
+        widest = max(widest, left := gap(score, bound))
+        closed = float(1 - left / widest) if 0 < widest < math.inf else None
         advance(closing_in(score, bound), closed)
 
     solve = partial(method.solve, graph, time_limit=time_limit, seed=seed, progress=report)

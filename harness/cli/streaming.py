@@ -22,9 +22,9 @@ def private_stdout() -> Iterator[TextIO]:
     The descriptor stays diverted, since compiled code flushes its buffers only at exit.
     """
     with ExitStack() as stack:
-        out = sys.stdout
-        if out is sys.__stdout__:
-            own = os.fdopen(os.dup(1), "w", encoding=out.encoding, errors="backslashreplace")
+        out, encoding = sys.stdout, sys.stdout.encoding
+        if sys.stdout is sys.__stdout__:
+            own = os.fdopen(os.dup(1), "w", encoding=encoding, errors="backslashreplace")
             out = stack.enter_context(own)
             os.dup2(2, 1)
         stack.enter_context(redirect_stdout(sys.stderr))

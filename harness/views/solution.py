@@ -1,7 +1,6 @@
 """What `solve` found, as text or JSON. Both come in pieces, as optima can be very many."""
 
 import json
-import sys
 from collections.abc import Sequence
 from decimal import Context
 from fractions import Fraction
@@ -31,22 +30,26 @@ class Solved(NamedTuple):
 
     @property
     def undecided(self) -> bool:
-        return self.method.exact and not self.answers.proven
+        return self.answers.undecided or (self.method.exact and not self.answers.proven)
 
     @property
     def notes(self) -> list[str]:
-        """What the file has and the method does not use."""
+        """What the file has and the method does not use, then the method's own remarks."""
         graph, notes = self.network.graph, []
         if graph.weights is not None and not self.method.weighted:
             notes.append(f"{self.method.name} ignores the file's weights")
         if graph.node_weights is not None and self.answers.first.centres is None:
             notes.append(f"{self.method.name} ignores the file's node weights")
-        return notes
+        return [*notes, *self.answers.notes]
+
+
+def gap(score: Score, bound: Score) -> Score:
+    """What is left to prove, whether the solver maximises or minimises."""
+    return max(score, bound) - min(score, bound)
 
 
 def closing_in(score: Score, bound: Score) -> str:
-    """A solver's progress, whether it maximises or minimises."""
-    return f"best {_decimal(score)}, bound {_decimal(bound)}, gap {_decimal(abs(bound - score), 2)}"
+    return f"best {_decimal(score)}, bound {_decimal(bound)}, gap {_decimal(gap(score, bound), 2)}"
 
 
 class TextView:
@@ -91,7 +94,7 @@ class TextView:
         if not solved.listing:
             return ""
         if solved.undecided:
-            return "\nno optima are listed, as none is proven\n"
+            return "\nno more are listed, as this one is not proven\n"
         kind = ("optimum", "optima") if solved.answers.proven else ("answer", "answers")
         listed = f"{count:,} {kind[count != 1]}"
         if stopped:
@@ -183,4 +186,4 @@ def _decimal(score: Score, digits: int = 7) -> str:
 
 def _as_float(score: Score | None) -> float | None:
     """The value, unless JSON has no number for it."""
-    return float(score) if score is not None and abs(score) <= sys.float_info.max else None
+    return float(score) if score is not None and -1e308 < score < 1e308 else None

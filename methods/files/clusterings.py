@@ -57,8 +57,9 @@ def write_clustering(
     # Quotes keep a label from being taken for a comment, or split at another separator.
     marked = any(re.search(r"[#%;|\t]|//", name) for name in names)
     rows = io.StringIO()
-    quoting = csv.QUOTE_NONNUMERIC if marked else csv.QUOTE_MINIMAL
-    writer = csv.writer(rows, quoting=quoting, lineterminator="\n")
+    writer = csv.writer(
+        rows, quoting=csv.QUOTE_NONNUMERIC if marked else csv.QUOTE_MINIMAL, lineterminator="\n"
+    )
     writer.writerows(zip(names, membership(clustering), strict=True))
     write_whole(Path(path).resolve(), "node,cluster\n" + rows.getvalue())
 

@@ -42,7 +42,7 @@ def find_header(table: Table) -> tuple[Row, int]:
             continue
         rest = table.after(index)
         if _counts_rows(rest):
-            return ("", *row) if row[0] else row, index + 1
+            return row, index + 1
         if _has_known_names(rest, width):
             return row, index + 1
         if _is_title(rest, width):

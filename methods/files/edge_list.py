@@ -15,20 +15,27 @@ from .edge_header import end_columns, find_header
 from .edge_weights import names_a_record, weight_column
 from .listing import Listing, as_ends
 from .source import as_text, canonical, counted, quoted
-from .table import FAILED_CELL, Row, Table, plain, read_table
+from .table import FAILED_CELL, SAMPLE, Row, Table, plain, read_table
 from .weights import Wanted, is_number
 
 _LINK = re.compile(r"<?[-–—=]+>?|[→↔:]")
-_BRACKETED = re.compile(r"[(\[{][^)\]}]*\n.*[)\]}][,;]?", re.DOTALL)
+#: `(1, 2)`, `1: 2 3` or `1 2;`, with a line break between cells.
+_PUNCTUATED = re.compile(r"[(\[{][^)\]}]*\n.*[)\]}]|[^\n]*:\n.*|.*[,;]", re.DOTALL)
+#: How the files of the SNAP and KONECT collections say that they are directed.
+_DIRECTED = re.compile(r"[#%] *(Directed graph|asym)\b")
+#: What underlines a header in Markdown and in printed tables.
+_RULE = re.compile(r"[-=:]{2,}")
 _MATRIX = "this looks like an adjacency matrix; use --format adjacency"
 
 
 def read(data: bytes, wanted: Wanted) -> Listing:
-    whole = read_table(as_text(data))
+    whole = read_table(text := as_text(data))
     if adjacency.resembles(whole) and not end_columns(whole.rows[0]):
         raise whole.complaint(0, f"{_MATRIX}, or add a header that names source and target")
     header, start = find_header(whole)
     table = whole.after(start)
+    if header and table.rows and all(map(_RULE.fullmatch, table.rows[0])):
+        table = table.after(1)
     if start and header in table.rows:  # as joining files leaves it
         kept = [index for index, row in enumerate(table.rows) if row != header]
         rows, lines = [table.rows[i] for i in kept], [table.lines[i] for i in kept]
@@ -38,7 +45,7 @@ def read(data: bytes, wanted: Wanted) -> Listing:
     if not header:
         _require_no_punctuation(table)
     ends = _end_columns(whole, header, start)
-    listing = _edges(table, *ends)
+    listing = replace(_edges(table, *ends), directed=bool(_DIRECTED.match(text)))
     if not header and len(table.rows[0]) > 2 and table.rows[0][2].startswith("{"):
         weights, origin, notes = chosen_weights(_dictionaries(table), wanted)
         listing = replace(listing, weights=weights, weights_from=origin)
@@ -86,8 +93,13 @@ def _require_no_punctuation(table: Table) -> None:
     first = table.rows[0]
     if len(first) > 2 and _LINK.fullmatch(first[1]):
         raise table.complaint(0, f"leave out the {first[1]!r} between an edge's nodes")
-    if first[-1].endswith((",", ";")) or _BRACKETED.fullmatch("\n".join(first)):
-        raise table.complaint(0, "leave out the brackets or punctuation around each edge")
+    if _PUNCTUATED.fullmatch("\n".join(first)):
+        raise table.complaint(0, "expected one edge a row, without brackets or punctuation")
+    two_words = all(cell.count(" ") == 1 for cell in table.column(0, SAMPLE))
+    if len(first) == 2 and two_words and table.numeric(1):
+        raise table.complaint(
+            0, "the first cell could be two nodes; use one separator throughout, or add a header"
+        )
 
 
 def _require_only_edges(table: Table, cells: Sequence[str], labels: Sequence[str]) -> None:
@@ -114,7 +126,7 @@ def _with_columns(
         # Without a header, a cell too few could be any of them.
         if len(row) > width or (len(row) < width and not header):
             hint = (
-                "a cell that holds the separator needs double quotes"
+                "name every column, and quote a cell that holds the separator"
                 if len(row) > width
                 else "one is missing"
             )

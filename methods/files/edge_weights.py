@@ -55,6 +55,9 @@ def _unnamed_column(table: Table) -> int:
     last_two = table.column(2, SAMPLE) + table.column(3, SAMPLE)
     if table.separator == "," and table.width == 4 and all(map(str.isdecimal, last_two)):
         raise table.complaint(0, f"the last two cells could be one with a decimal comma; {choose}")
+    owners = set(table.column(0)) if table.width > 3 else set()
+    if len(owners) == len(table.rows) and all(map(owners.issuperset, table.rows)):
+        raise table.complaint(0, "this looks like a list of neighbours; put one edge on each row")
     return 2
 
 

@@ -61,8 +61,8 @@ def assemble(listing: Listing) -> tuple[Graph, list[str]]:
     up[pair[ends[:, 0] == low]] = down[pair[ends[:, 0] == high]] = True
     if len(one_way := np.flatnonzero(listing.directed & ~(up & down)[pair])):
         raise InputError(
-            f"{listing.place(one_way[0])}: the network is directed and this edge has no reverse; "
-            "if direction does not matter, save it as undirected"
+            f"{listing.place(one_way[0])}: the file calls this directed, and it has no reverse; "
+            "if direction does not matter, mark the network undirected"
         )
     kept = np.sort(firsts)
     weights = _agreed_weights(listing, firsts[pair], kept)

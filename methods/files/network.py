@@ -32,8 +32,8 @@ class Format(NamedTuple):
 FORMATS = {
     "edgelist": Format("edge list", edge_list.read),
     "adjacency": Format("adjacency matrix", adjacency.read, megabytes=50),
-    "gml": Format("GML", markup.read_gml, (".gml",), rb'(?:Creator\s+"|graph\s*\[)', 50),
-    "graphml": Format("GraphML", markup.read_graphml, (".graphml",), rb"<(?:\?xml|graphml)", 50),
+    "gml": Format("GML", markup.read_gml, (".gml",), rb'(?:Creator\s+"|graph\s*\[)', 30),
+    "graphml": Format("GraphML", markup.read_graphml, (".graphml",), rb"<(?:\?xml|graphml)", 30),
     "pajek": Format("Pajek", pajek.read, (".net",), rb"(?i:\*(?:vertices|network))\s"),
     "mtx": Format("Matrix Market", matrix_market.read, (".mtx",), rb"(?i:%+MatrixMarket)"),
     "graph6": Format("graph6", markup.read_graph6, (".g6", ".graph6"), rb">>graph6<<", 1),

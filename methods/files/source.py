@@ -33,7 +33,7 @@ def as_text(data: bytes) -> str:
     if b"\0" in data:
         raise InputError("not UTF-8 text, as it has zero bytes; save the file as UTF-8")
     try:
-        return data.decode("utf-8-sig")
+        return data.decode().replace("\ufeff", "")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line}: not UTF-8 text; save the file as UTF-8") from None

@@ -7,6 +7,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from operator import methodcaller
 from typing import NamedTuple, TypeAlias
 
 from ..errors import InputError
@@ -21,7 +22,7 @@ SAMPLE = 200
 FAILED_CELL = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 
 _SEPARATORS = "\t;,|"
-_COMMENT = re.compile(rf'(?m)^[ \t]*(?!{FAILED_CELL.pattern})(?:[#%]|//).*| # [^"#\n]*$')
+_COMMENT = re.compile(rf'(?m)^[ \t]*(?!{FAILED_CELL.pattern})(?:[#%]|//).*| # (?!\d)[^"#\n]*$')
 #: Spaces separate such a line although it holds another separator too: a decimal comma in the
 #: third cell, the attribute dictionary that networkx writes, or a tab beside a space.
 _SPACED = re.compile(
@@ -125,7 +126,9 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
             while cells and not cells[-1].strip():
                 cells.pop()
             if cells:
-                yield done + 1, tuple(map(sys.intern, map(str.strip, cells)))
+                # A line break stays, as it may show a stray quote that swallowed rows.
+                strip = str.strip if reader.line_num == done + 1 else methodcaller("strip", " ")
+                yield done + 1, tuple(map(sys.intern, map(strip, cells)))
             done = reader.line_num
     except csv.Error as error:
         raise InputError(f"line {done + 1}: a cell is badly quoted or too long ({error})") from None

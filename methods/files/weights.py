@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from ..errors import InputError
@@ -64,10 +65,18 @@ def exact_weights(texts: Sequence[str], place: Callable[[int], str]) -> list[Exa
     values = {}
     for text in distinct:
         try:
-            values[text] = value = exact(text.replace(",", ".") if text in commas else text)
+            values[text] = value = _value(text.replace(",", ".") if text in commas else text)
         except InputError as error:
             cause = str(error) if text else "is missing"
             raise complaint(text, f"{cause}; --unweighted ignores weights") from None
         if value.numerator < 0:
             raise complaint(text, f"{text} is negative; --unweighted ignores weights")
     return [values[text] for text in texts]
+
+
+def _value(text: str) -> Exact:
+    """As `exact`, but quicker on plain decimals, of which a file can hold millions."""
+    whole, _, decimals = text.partition(".")
+    if len(text) < 50 and (digits := whole + decimals).isdecimal() and decimals.strip("0"):
+        return Fraction(int(digits), 10 ** len(decimals))
+    return exact(text)
