@@ -1,4 +1,4 @@
-"""Printing a report, and the exit status that follows from it."""
+"""Printing a report, saving it for `graphaxioms report`, and the exit status that follows."""
 
 import json
 import sys
@@ -12,8 +12,18 @@ if TYPE_CHECKING:
     from ..results import Report
 
 
-def finish(report: "Report", as_json: bool, text: str) -> NoReturn:
+def finish(
+    report: "Report", as_json: bool, text: str, judged_by: "Report | None" = None
+) -> NoReturn:
+    """The status is that of `judged_by`, if only a part of the report can fail the run."""
+    from ..saved import save
+
+    try:
+        save(click.get_current_context().params["reports"], report)
+    except OSError as error:
+        click.echo(f"warning: the results were not saved for `report`: {error}", err=True)
     click.echo(json.dumps(report.to_json()) if as_json else text)
-    if any(result.breaks_claim for result in report):
+    judged = report if judged_by is None else judged_by
+    if any(result.breaks_claim for result in judged):
         sys.exit(Status.BROKEN)
-    sys.exit(Status.STANDS if report.ok else Status.UNDECIDED)
+    sys.exit(Status.STANDS if judged.ok else Status.UNDECIDED)

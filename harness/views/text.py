@@ -1,10 +1,17 @@
 """Results as plain text, for terminals and test output."""
 
-from collections.abc import Sequence
+import shutil
+import textwrap
+from collections.abc import Iterator, Sequence
 
 from ..case import Case
 from ..results import Counterexample, Panel, Report, Result, Verdict
 from . import words
+
+#: The width of a grid when there is no terminal to measure.
+_GRID_WIDTH = 120
+#: With less room than this, a last column goes below its row.
+_NARROWEST_COLUMN = 28
 
 
 def report(results: Report) -> str:
@@ -16,74 +23,99 @@ def report(results: Report) -> str:
 
 
 def table(results: Report) -> str:
-    """One line to an axiom for a single method, and otherwise a grid."""
+    """One line to an axiom for a single method, and otherwise grids that fit the terminal."""
     methods = list(dict.fromkeys(result.method for result in results))
     if len(methods) == 1:
-        lines = [(r.axiom, _marked(r), _evidence(r)) for r in results]
-        return columns([(methods[0], "", ""), *lines]) + "\n\n* claimed"
-    cells = {(result.method, result.axiom): result for result in results}
-    rows: list[Sequence[str]] = [["", *methods]]
-    for axiom in dict.fromkeys(result.axiom for result in results):
-        row = [cells.get((method, axiom)) for method in methods]
-        rows.append([axiom, *(_marked(result) if result else "" for result in row)])
-        rows.append(["", *(_brief(result) if result else "" for result in row)])
-    legend = (
-        "* claimed    n≤7: holds on every graph up to 7 nodes    n=5 ID: a case with 5 nodes; "
-        "see `graphaxioms show ID`"
-    )
+        lines = [(r.axiom, words.marked(r), _evidence(r)) for r in results]
+        return f"{words.printable(methods[0])}\n{columns(lines)}\n\n{words.KEY[0]}"
     limited = [r for r in results if r.cut_short or r.verdict is Verdict.INCONCLUSIVE]
-    reasons = [f"{r.method}, {r.axiom}: {words.extent(r)}" for r in limited]
-    return "\n".join([columns(rows), "", legend, *map(words.printable, reasons)])
+    notes = [
+        " ".join(words.KEY),
+        "To see a counterexample, run `graphaxioms show ID`.",
+        *(f"{r.method}, {r.axiom}: {words.extent(r)}" for r in limited),
+    ]
+    return "\n\n".join([*_grids(results, methods), columns([(note,) for note in notes])])
 
 
-def counterexample(found: Counterexample) -> str:
+def counterexample(found: Counterexample, width: int | None = None) -> str:
     """A proof that can be checked on paper."""
-    case, (first, *later) = found.case, found.violation.panels
-    lines = [*_step(case, first), *words.changes(case)]
-    lines += [line for panel in later for line in _step(case, panel)]
+    case, panels = found.case, found.violation.panels
+    steps = [_step(case, panel) for panel in panels]
+    steps.insert(words.change_step(panels), words.changes(case))
+    lines = [line for step in steps for line in step]
     lines += [
         ("so", found.violation.summary),
         ("replay", f"graphaxioms show {found.id} --as python"),
     ]
-    title = words.printable(f"{words.headline(found)}    [{found.id}: {words.size_text(found)}]")
-    return f"{title}\n{columns([('', *line) for line in lines])}"
+    title = f"{words.headline(found)}    [{found.id}: {words.size_text(found)}]"
+    return f"{columns([(title,)], width)}\n{columns([('', *line) for line in lines], width)}"
 
 
 def claims(results: Report) -> str:
-    broken = [f"broken claim: {r.method}, {r.axiom}" for r in results if r.breaks_claim]
-    undecided = [
-        f"undecided claim: {r.method}, {r.axiom}" for r in results if r.leaves_claim_undecided
-    ]
     stands = f"No claim is broken ({sum(result.claimed for result in results)} checked)."
-    return "\n".join(map(words.printable, broken + undecided)) or stands
+    return "\n".join(map(words.printable, words.failed_claims(results))) or stands
 
 
-def columns(rows: Sequence[Sequence[object]]) -> str:
-    """Left-aligned columns."""
+def columns(rows: Sequence[Sequence[object]], width: int | None = None) -> str:
+    """Left-aligned columns. The last wraps at `width`, by default the terminal's. 0 is never."""
+    width = _terminal_width() if width is None else width
     cells = [[words.printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-    return "\n".join(lines)
+    widths = [max(map(len, column)) + 2 for column in zip(*cells, strict=True)][:-1]
+    lines = []
+    for *leading, last in cells:
+        start = "".join(map(str.ljust, leading, widths))
+        if not width or len(start + last) <= width:
+            lines.append(start + last)
+            continue
+        if start and width - len(start) < _NARROWEST_COLUMN:
+            lines.append(start)
+            start = " " * 4
+        lines += textwrap.wrap(
+            last,
+            width,
+            initial_indent=start,
+            subsequent_indent=" " * len(start),
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    return "\n".join(map(str.rstrip, lines))
+
+
+def _terminal_width() -> int:
+    """0 if the output is not a terminal, where lines stay whole for whatever reads them."""
+    return shutil.get_terminal_size((0, 0)).columns
+
+
+def _grids(results: Report, methods: list[str]) -> Iterator[str]:
+    """As many methods side by side as fit, each grid with the axioms that its methods have."""
+    cells = {(result.method, result.axiom): result for result in results}
+    axioms = dict.fromkeys(result.axiom for result in results)
+
+    def grid(shown: list[str]) -> str:
+        rows = [["", *shown]]
+        for axiom in axioms:
+            row = [cells.get((method, axiom)) for method in shown]
+            rows.append([axiom, *(words.marked(result) if result else "" for result in row)])
+            rows.append(["", *(_brief(result) if result else "" for result in row)])
+        return columns([row for row in rows if any(row[1:])], width=0)
+
+    width = _terminal_width() or _GRID_WIDTH
+    while methods:
+        count = 1
+        while methods[count:] and max(map(len, grid(methods[: count + 1]).splitlines())) <= width:
+            count += 1
+        yield grid(methods[:count])
+        methods = methods[count:]
 
 
 def _step(case: Case, panel: Panel) -> list[tuple[str, str]]:
     graph = words.panel_graph(case, panel)
     lines = [(panel.title, words.graph_text(graph, words.panel_nodes(case, panel)))]
     if graph.node_weights:
-        lines.append(("", f"node weights {' '.join(map(str, graph.node_weights))}"))
-    clusters = words.clustering_text(graph, panel.clustering) if panel.clustering else ""
-    centres = [
-        f"centre at {graph.names[u]}"
-        if u == v
-        else f"centre {offset} from {graph.names[u]} toward {graph.names[v]}"
-        for u, v, offset in panel.centres
-    ]
-    said = [f"{panel.role} {clusters}".strip(), *centres, panel.remark]
-    return lines + [("", ", ".join(filter(None, said)))] * any(said)
-
-
-def _marked(result: Result) -> str:
-    return result.verdict + "*" * result.claimed
+        lines.append(("", f"node weights {words.abridged(list(map(str, graph.node_weights)))}"))
+    if said := words.caption(case, panel):
+        lines.append(("", ", ".join(said)))
+    return lines
 
 
 def _evidence(result: Result) -> str:
@@ -93,13 +125,5 @@ def _evidence(result: Result) -> str:
 
 
 def _brief(result: Result) -> str:
-    if found := result.counterexample:
-        grows = result.verdict is Verdict.PERSISTENT
-        return found.id if grows else f"n={found.case.graph.n} {found.id}"
-    if result.verdict is not Verdict.UNREFUTED:
-        return ""
-    return (
-        f"n≤{result.exhaustive_up_to}"
-        if result.exhaustive_up_to
-        else words.counted(result.cases, "case")
-    )
+    found = result.counterexample
+    return f"{words.brief(result)} {found.id if found else ''}".strip()

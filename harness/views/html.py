@@ -1,0 +1,28 @@
+"""Results as one self-contained page, which a notebook can also show."""
+
+from ..results import Counterexample, Report
+from . import python, svg, table
+from .drawing import pictures
+from .rendering import render
+
+#: A longer reproduction is left to `graphaxioms show`, to keep the page quick.
+_LONGEST_SCRIPT = 20_000
+
+
+def report(results: Report) -> str:
+    return _page("report.html", report=results)
+
+
+def counterexample(found: Counterexample) -> str:
+    return _page("counterexample.html", found=found)
+
+
+def _page(template: str, **values: object) -> str:
+    return render(
+        template, table=table, pictures=pictures, svg=svg.picture, script=_script, **values
+    )
+
+
+def _script(found: Counterexample) -> str:
+    script = python.counterexample(found)
+    return script if len(script) <= _LONGEST_SCRIPT else ""

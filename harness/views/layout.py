@@ -1,0 +1,203 @@
+"""Where nodes go: one place for each, shared by all the steps of a counterexample.
+
+Each component is laid out by stress majorisation (Gansner, Koren and North, 2004) from a few
+fixed starts. The placement with the fewest flaws wins, and is nudged if it still has some.
+Places are complex numbers, and an edge is about 1 long.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import combinations, pairwise
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...methods.clustering import Clustering, restricted
+from ...methods.graph import Graph
+from .geometry import Places, crosses, distance_to_segment
+
+Floats: TypeAlias = NDArray[np.float64]
+
+#: How much longer an edge is if some clustering cuts it.
+_CUT_LENGTH = 1.3
+#: The room that a node wants: from a node, from an edge, and from a cluster that it is not in.
+_FROM_NODE, _FROM_EDGE, _FROM_CLUSTER = 0.8, 0.36, 0.72
+_BETWEEN_COMPONENTS = 1.0
+#: A larger component gets one start and no nudging, which keeps the time low.
+_MOST_POLISHED = 16
+
+
+def layout(graph: Graph, clusterings: Sequence[Clustering]) -> list[complex]:
+    """Places from (0, 0) on, with the members of each of these clusters kept together."""
+    links = [(u, v) for u, v in graph.edges if u != v]
+    plain = Graph.of(graph.n, links)
+    for clustering in clusterings:
+        for cluster in clustering:
+            links += pairwise(part[0] for part in plain.components(cluster))
+    linked = Graph.of(graph.n, links)
+    components = linked.components()
+    shapes = [
+        _component(
+            plain.subgraph(nodes),
+            linked.subgraph(nodes),
+            tuple(restricted(clustering, nodes) for clustering in clusterings),
+        )
+        for nodes in components
+    ]
+    places = np.zeros(graph.n, complex)
+    for nodes, shape in zip(components, _packed(shapes), strict=True):
+        places[list(nodes)] = shape
+    return list(map(complex, places.round(3)))
+
+
+@lru_cache(maxsize=512)
+def _component(graph: Graph, linked: Graph, clusterings: tuple[Clustering, ...]) -> Places:
+    n = graph.n
+    if n == 1:
+        return np.zeros(1, complex)
+    together = [_together(n, clustering) for clustering in clusterings]
+    wanted = _distances(linked, together)
+    order = sorted(range(n), key=lambda v: [int(same[v].argmax()) for same in together])
+    ring = np.exp(2j * np.pi * np.argsort(order) / n) / (2 * np.sin(np.pi / n))
+    if n > 3 and len(graph.edges) > (0.75 if n <= _MOST_POLISHED else 0.3) * n * (n - 1) / 2:
+        return _upright(ring)
+    if n > _MOST_POLISHED:
+        places = _relaxed(_projected(wanted)[None], wanted)[0]
+        closest = abs(places[:, None] - places)[np.triu_indices(n, 1)].min()
+        return _upright(places * _FROM_NODE / np.clip(closest, 0.4, _FROM_NODE))
+    random = np.random.RandomState(0)  # whose stream is the same in every version of numpy
+
+    def noise(count: int) -> Places:
+        return random.normal(size=(count, n)) + 1j * random.normal(size=(count, n))
+
+    def best_of(options: Places) -> tuple[Places, float]:
+        flaws = _crowding(options, graph, together)
+        costs = 12 * flaws + 0.3 * _crossings(options, graph) + _stress(options, wanted)
+        winner = costs.round(3).argmin()
+        return options[winner], float(flaws[winner])
+
+    start = _projected(wanted)
+    relaxed = _relaxed(np.vstack([start.real, start, ring, noise(14)]), wanted)
+    best, flaws = best_of(np.vstack([relaxed, ring, 1.15 * relaxed]))
+    for step in np.geomspace(0.5, 0.05, 40):
+        if flaws < 0.03:
+            break
+        nudges = step * noise(24) * (random.random_sample((24, n)) < 1.5 / n)
+        best, flaws = best_of(np.vstack([best, 1.05 * best, best + nudges]))
+    return _upright(best)
+
+
+def _together(n: int, clustering: Clustering) -> NDArray[np.bool_]:
+    same = np.zeros((n, n), bool)
+    for cluster in clustering:
+        same[np.ix_(cluster, cluster)] = True
+    return same
+
+
+def _distances(graph: Graph, together: list[NDArray[np.bool_]]) -> Floats:
+    distances = np.full((graph.n, graph.n), np.inf)
+    for u, v in graph.edges:
+        cut = any(not same[u, v] and max(same[u].sum(), same[v].sum()) > 1 for same in together)
+        distances[u, v] = distances[v, u] = _CUT_LENGTH if cut else 1
+    for via in range(graph.n):
+        np.minimum(distances, distances[:, via, None] + distances[via], out=distances)
+    np.fill_diagonal(distances, 0)
+    return distances
+
+
+def _projected(wanted: Floats) -> Places:
+    """A start with the right overall shape: distances from far-apart nodes serve as axes."""
+    a = wanted[0].argmax()
+    b = wanted[a].argmax()
+    c = np.minimum(wanted[a], wanted[b]).argmax()
+    apart = 0.1 * np.exp(1j * np.arange(len(wanted)))
+    return np.asarray((wanted[a] - wanted[b]) / 2 + 1j * wanted[c] + apart)
+
+
+def _relaxed(starts: Places, wanted: Floats) -> Places:
+    weights = _inverse(wanted) ** 2
+    solve = np.linalg.pinv(np.diag(weights.sum(1)) - weights, rcond=1e-10)
+    places = ahead = starts
+    for _ in range(200):
+        gaps = ahead[:, :, None] - ahead[:, None, :]
+        before, places = places, (weights * wanted * gaps / (abs(gaps) + 1e-9)).sum(2) @ solve
+        ahead = places + 0.9 * (places - before)  # without momentum, paths stay bent
+    return places
+
+
+def _inverse(distances: Floats) -> Floats:
+    return 1 / np.where(distances > 0, distances, np.inf)
+
+
+def _stress(options: Places, wanted: Floats) -> Floats:
+    gaps = abs(options[:, :, None] - options[:, None, :])
+    return np.asarray((((gaps - wanted) * _inverse(wanted)) ** 2).sum((1, 2)))
+
+
+def _crossings(options: Places, graph: Graph) -> Floats:
+    a, b = (options[:, end] for end in graph.ends.T)
+    return np.asarray(crosses(a[..., None], b[..., None], a[:, None], b[:, None]).sum((1, 2)) / 2)
+
+
+def _crowding(options: Places, graph: Graph, together: list[NDArray[np.bool_]]) -> Floats:
+    """By how much nodes lack room, and how often two clusters of one step run across each other."""
+    pairs = list(combinations(range(graph.n), 2))
+    u, v = np.array(pairs).T
+    a, b = options[:, u], options[:, v]
+    room = np.zeros((len(pairs), graph.n))  # that each node wants from each pair's segment
+    room[[pair in graph.edges for pair in pairs]] = _FROM_EDGE
+    flaws = (_FROM_NODE - abs(a - b)).clip(0).sum(1)
+    for same in together:
+        inside = np.flatnonzero(same[u, v])
+        room[same[u, v][:, None] & ~same[u] & same.diagonal()] = _FROM_CLUSTER
+        i, j = inside[np.array(np.nonzero(np.triu(~same[np.ix_(u[inside], u[inside])])))]
+        flaws += crosses(a[:, i], b[:, i], a[:, j], b[:, j]).any(1)
+    room[range(len(pairs)), u] = room[range(len(pairs)), v] = 0
+    pair, node = np.nonzero(room)
+    lack = room[pair, node] - distance_to_segment(options[:, node], a[:, pair], b[:, pair])
+    return np.asarray(flaws + lack.clip(0).sum(1))
+
+
+def _upright(places: Places) -> Places:
+    """Turned to lie flat, and mirrored so that low numbers come first in reading order."""
+    places = places - places.mean()
+    moment = (places**2).sum()
+    if abs(moment) > 0.08 * (abs(places) ** 2).sum():
+        places = places * np.exp(-0.5j * np.angle(moment))
+    else:  # as round as a polygon, so it rests on a side
+        first = abs(places).round(2).argmax()
+        turns = np.angle(np.delete(places, first) / places[first])
+        outer = np.delete(abs(places), first) > 0.6 * abs(places[first])
+        second = np.delete(places, first)[np.where(outer, abs(turns), np.inf).round(2).argmin()]
+        places = places * np.exp(-1j * np.angle(second - places[first]))
+    lean = (places * np.arange(len(places))).sum().round(3)
+    return np.asarray(
+        places.real * (-1 if lean.real < 0 else 1) + 1j * places.imag * (-1 if lean.imag < 0 else 1)
+    )
+
+
+def _packed(shapes: list[Places]) -> list[Places]:
+    """The components in centred rows, of the width that lets them be drawn largest."""
+    shapes = [shape - complex(shape.real.min(), shape.imag.min()) for shape in shapes]
+    gap = complex(_BETWEEN_COMPONENTS, _BETWEEN_COMPONENTS)
+    sizes = [complex(shape.real.max(), shape.imag.max()) + gap for shape in shapes]
+
+    def in_rows(limit: float) -> tuple[float, list[complex]]:
+        rows: list[list[complex]] = [[]]
+        for size in sizes:
+            if rows[-1] and sum(rows[-1]).real + size.real > limit + 1e-6:
+                rows.append([])
+            rows[-1].append(size)
+        width, top, corners = max(sum(row).real for row in rows), 0.0, []
+        for row in rows:
+            left, height = (width - sum(row).real) / 2, max(size.imag for size in row)
+            for size in row:
+                corners.append(complex(left, top + (height - size.imag) / 2))
+                left += size.real
+            top += height
+        return round(max(width, 1.5 * top), 2), corners
+
+    tried = map(in_rows, np.cumsum([size.real for size in sizes]))
+    _, corners = min(tried, key=lambda packing: packing[0], default=(0, []))
+    return [shape + corner for shape, corner in zip(shapes, corners, strict=True)]
