@@ -48,16 +48,19 @@ class Graph:
                 f"{type(graph).__name__}; networkx.Graph(G) converts one"
             )
         index = {label: node for node, label in enumerate(graph)}
-        edges, weights = [], []
+        edges: list[Edge] = []
+        given = {}
         for label, neighbours in graph.adjacency():
             u = index[label]
-            for other, data in neighbours.items():
+            for other in neighbours:
                 if u <= (v := index[other]):
+                    if weight in neighbours[other]:
+                        given[len(edges)] = neighbours[other][weight]
                     edges.append((u, v))
-                    weights.append(data.get(weight, 1))
         labels = tuple(index)
-        if weights.count(1) == len(weights):
+        if not given or list(given.values()).count(1) == len(given):
             return cls(len(labels), tuple(edges), None, labels)
+        weights = (given.get(position, 1) for position in range(len(edges)))
         named = ((labels[u], labels[v]) for u, v in edges)
         return cls(len(labels), tuple(edges), tuple(map(_weight, named, weights)), labels)
 
@@ -80,6 +83,11 @@ class Graph:
         """Each node's label, or its number if it has none."""
         return range(self.n) if self.labels is None else self.labels
 
+    def named(self, clustering: Clustering) -> list[set[Hashable]]:
+        """Each cluster as the set of its nodes' names."""
+        names = self.names
+        return [{names[node] for node in cluster} for cluster in clustering]
+
     @property
     def weighted_edges(self) -> list[tuple[int, int, Exact]]:
         weights = self.weights or (1,) * len(self.edges)
@@ -92,7 +100,8 @@ class Graph:
     @property
     def ends(self) -> Integers:
         """The edges as an array of two columns."""
-        return np.fromiter(chain.from_iterable(self.edges), np.int64).reshape(-1, 2)
+        count = len(self.edges)
+        return np.fromiter(chain.from_iterable(self.edges), np.int64, 2 * count).reshape(count, 2)
 
     @cached_property
     def strengths(self) -> tuple[Exact, ...]:

@@ -17,6 +17,7 @@ from .numbers import Exact, Score
 if TYPE_CHECKING:
     from .batch import Batch
     from .objectives.objective import Objective
+    from .outside.origin import Origin
 
 Engine: TypeAlias = Literal["auto", "subsets", "maxsat"]
 Domain: TypeAlias = Literal["any", "connected"]
@@ -59,6 +60,7 @@ class Answers:
     ) -> None:
         self._source = iter(source)
         self._listed = [next(self._source)]
+        self._broken = False
         self._includes = includes
         self.first = self._listed[0]
         self.proven = proven
@@ -68,13 +70,19 @@ class Answers:
 
     def __iter__(self) -> Iterator[Answer]:
         position = 0
-        while True:
-            if position == len(self._listed):
-                if (answer := next(self._source, None)) is None:
-                    return
-                self._listed.append(answer)
+        while position < len(self._listed) or self._list_another():
             yield self._listed[position]
             position += 1
+
+    def _list_another(self) -> bool:
+        # A source that has raised, as on Ctrl-C, would from then on seem to have no more answers.
+        if self._broken:
+            raise InputError("the listing of these answers was cut short; solve again for the rest")
+        self._broken = True
+        if (answer := next(self._source, None)) is not None:
+            self._listed.append(answer)
+        self._broken = False
+        return answer is not None
 
     def __contains__(self, clustering: Clustering) -> bool:
         if clustering == self.first.clustering:
@@ -110,11 +118,10 @@ class Clusterings(Sequence[NodeSets]):
     """Answers as lists of sets of a graph's own nodes. Each is found when it is first asked for."""
 
     def __init__(self, graph: Graph, answers: Answers) -> None:
-        self._names, self._answers = graph.names, answers
+        self._graph, self._answers = graph, answers
 
     def __iter__(self) -> Iterator[NodeSets]:
-        name = self._names.__getitem__
-        return ([set(map(name, c)) for c in answer.clustering] for answer in self._answers)
+        return (self._graph.named(answer.clustering) for answer in self._answers)
 
     @overload
     def __getitem__(self, index: int) -> NodeSets: ...
@@ -176,6 +183,11 @@ class Method(ABC):
     exact: bool = False
     #: Whether it runs code from outside this package, which is then isolated.
     outside: bool = False
+    #: For outside code: where its function lives, and the seconds that one call may take.
+    origin: "Origin | None" = None
+    timeout: float = 2
+    #: The exact method whose score it tries to maximise, which `optimal` holds it to.
+    aim: "Method | None" = None
     engine: Engine = "auto"
     #: The quality function that its answers are scored by.
     objective: "Objective | None" = None
@@ -218,24 +230,35 @@ class Method(ABC):
         An exact method that reaches `time_limit` seconds, or is interrupted, returns its best
         clustering and a bound, with `proven` false.
         """
-        if not isinstance(graph, Graph):
-            graph = Graph.from_networkx(graph, weight if self.weighted else None)
-        elif graph.weights is not None and not (weight and self.weighted):
-            graph = replace(graph, weights=None)
-        clock = _UNTIL_INTERRUPTED
+        graph, clock = self._accepted(graph, weight), _UNTIL_INTERRUPTED
         if time_limit is not None or progress:
             if time_limit is not None and not time_limit > 0:
                 raise InputError(f"the time limit must be positive, not {time_limit}")
             clock = Clock(time.monotonic() + (time_limit or math.inf), progress, interruptible=True)
-        self.require_domain(graph)
         return Solution(graph, self.answers(graph, seed, clock))
 
     def clusterings(self, graph: Any, weight: str | None = "weight") -> list[NodeSets]:
         """Every answer, each a list of sets of the graph's own nodes."""
-        solution = self.solve(graph, weight)
-        if self.exact and not solution.proven:
+        graph = self._accepted(graph, weight)
+        return list(map(graph.named, self.unscored(graph)))
+
+    def unscored(self, graph: Graph) -> Iterator[Clustering]:
+        """The clusterings of all its answers on a graph in the domain."""
+        answers = self.answers(graph)
+        if self.exact and not answers.proven:
             raise InputError(f"{self.name} stopped short of a proof; solve() gives its best so far")
-        return list(iter(solution.clusterings))
+        return (answer.clustering for answer in answers)
+
+    def _accepted(self, given: Any, weight: str | None) -> Graph:
+        """A networkx graph or a `Graph`, as this method reads it."""
+        if not isinstance(given, Graph):
+            graph = Graph.from_networkx(given, weight if self.weighted else None)
+        elif given.weights is not None and not (weight and self.weighted):
+            graph = replace(given, weights=None)
+        else:
+            graph = given
+        self.require_domain(graph)
+        return graph
 
     def __repr__(self) -> str:
         return f"<method {self.name}>"

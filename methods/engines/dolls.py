@@ -41,56 +41,55 @@ def _search(weights: Integers, found: Integers) -> int:
     Returns how much was written, which is nothing if it gave up.
     """
     n = len(weights)
-    space = np.zeros((n + 6, n + 1), np.int64)
-    # Of the nodes from v on, best[v] is the optimum. Those before v make parts[v] parts.
-    best, part, parts, masks, most = space[0], space[1], space[2], space[3], space[4]
-    pull = space[5:]  # pull[p, u] is the weight between part p and the unplaced node u
+    # Nodes are counted from the end, so that the v nodes after node v are range(v).
+    space = np.zeros((2 * n + 6, n + 1), np.int64)
+    # The nodes after v have the optimum best[v] and attract it by hope[v]. It joins part[v], out
+    # of the parts[v + 1] that those before it make.
+    best, hope, part, parts, masks = space[0], space[1], space[2], space[3], space[4]
+    link, pull = space[5 : n + 5], space[n + 5 :]  # pull[p, u] is the weight from part p to u
+    for v in range(n):
+        for u in range(v):
+            link[v, u] = weights[n - 1 - v, n - 1 - u]
+            hope[v] += max(link[v, u], 0)
     end, steps, found[1] = 2, 0, 0
-    for first in range(n - 1, -1, -1):
-        v, total, end = first, 0, 1
-        best[first], part[first], parts[first] = best[first + 1], -1, 0
-        while v >= first:
+    for size in range(1, n + 1):
+        v, total, end = size - 1, 0, 1
+        best[size], part[v], parts[size] = best[v], -1, 0
+        while v < size:
             p = part[v]
             if p >= 0:
                 total -= pull[p, v]
-                masks[p] ^= 1 << v
-                for u in range(v + 1, n):
-                    pull[p, u] -= weights[v, u]
-            # A node that its part repels, even with every friend still to come, would leave it.
-            hope, p = 0, p + 1
-            for u in range(v + 1, n):
-                hope += max(weights[v, u], 0)
-            while p <= parts[v] and pull[p, v] + hope < 0:
+                masks[p] ^= 1 << (n - 1 - v)
+                for u in range(v):
+                    pull[p, u] -= link[v, u]
+            p += 1
+            while p < parts[v + 1] and pull[p, v] + hope[v] < 0:  # it would do better alone
                 p += 1
-            if p > parts[v]:
-                v -= 1
-                continue
-            part[v], parts[v + 1], steps = p, max(parts[v], p + 1), steps + 1
-            total += pull[p, v]
-            masks[p] ^= 1 << v
-            for u in range(v + 1, n):
-                pull[p, u] += weights[v, u]
-                most[u] = 0
-            for q in range(parts[v + 1]):
-                for u in range(v + 1, n):
-                    most[u] = max(most[u], pull[q, u])
-            bound = total + best[v + 1]
-            for u in range(v + 1, n):
-                bound += most[u]
-            if steps > _STEPS:
-                return 0
-            if bound < best[first] + (first > 0):  # only the whole problem needs its ties
-                continue
-            if v < n - 1:
+            if p > parts[v + 1]:
                 v += 1
+                continue
+            part[v], parts[v], steps = p, max(parts[v + 1], p + 1), steps + 1
+            total += pull[p, v]
+            masks[p] ^= 1 << (n - 1 - v)
+            bound = total + best[v]
+            for u in range(v):
+                pull[p, u] += link[v, u]
+                most = 0
+                for q in range(parts[v]):
+                    most = max(most, pull[q, u])
+                bound += most
+            if steps > _STEPS or end + n >= len(found):
+                return 0
+            if bound < best[size] + (size < n):  # only the whole problem needs its ties
+                continue
+            if v:
+                v -= 1
                 part[v] = -1
                 continue
-            if total > best[first]:
-                best[first], end = total, 1
-            if end + n >= len(found):
-                return 0
-            for q in range(parts[n] + 1):
+            if total > best[size]:
+                best[size], end = total, 1
+            for q in range(parts[0] + 1):
                 found[end] = masks[q]
                 end += 1
-    found[0] = best[0]
+    found[0] = best[n]
     return end

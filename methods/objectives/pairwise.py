@@ -1,6 +1,6 @@
 """Objectives given as pair weights: an edge's weight less what a null model expects there."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations
@@ -19,6 +19,9 @@ from ..jit import kernel, suited_to
 from ..method import Answer, Answers, Clock, Engine
 from ..numbers import INT64_ROOM, Exact, Integers, common_scale
 from .objective import Objective
+
+#: An empty array of weights stands for a weight of 1 on every edge.
+_ALL_ONE = np.zeros(0, np.int64)
 
 
 class Terms(NamedTuple):
@@ -56,13 +59,9 @@ class PairObjective(Objective):
         return (edge * inside - pair * Fraction(volumes - squares, 2) - node * squares) / over
 
     def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
-        pairs.require_size(graph.n, len(graph.edges))
         matrix, score_of = self.pair_weights(graph)
-
-        def report(value: int, bound: int) -> None:
-            if clock.report:
-                clock.report(score_of(value), score_of(bound))
-
+        tell = clock.report
+        report = (lambda value, bound: tell(score_of(value), score_of(bound))) if tell else None
         found = pairs.maximise(matrix, engine, clock.deadline, report, clock.interruptible)
         score = score_of(found.value)
 
@@ -78,23 +77,28 @@ class PairObjective(Objective):
             includes=includes if proven else None,
         )
 
+    def best_clusterings(self, graph: Graph, engine: Engine) -> Iterator[Clustering]:
+        return pairs.maximise(self.pair_weights(graph)[0], engine).clusterings
+
     def pair_weights(self, graph: Graph) -> tuple[Integers, Callable[[int], Fraction]]:
         """A symmetric integer matrix, and the map from its sum inside clusters to the score."""
+        pairs.require_size(graph.n, len(graph.edges))
         total = graph.total_weight
         edge, pair, node, over = self.terms(graph.n, total)
-        weights, unit = None, 1
+        weights: Sequence[int] = ()
         if graph.weights is not None:
             # Count weight in whole units, then clear the denominators of the coefficients.
             weights, unit = common_scale(graph.weights)
-            mass = unit**2 if self.by_degree else 1
+            mass, total = unit**2 if self.by_degree else 1, sum(weights)
             per_unit = [Fraction(edge, unit), Fraction(pair, mass), Fraction(node, mass), over]
             (edge, pair, node, over), _ = common_scale(per_unit)
-        largest = int(2 * total * unit) + graph.n
-        fits = (edge + (pair + node) * largest) * (largest + 1) < INT64_ROOM
-        dtype = np.int64 if fits else object
-        matrix = np.zeros((graph.n, graph.n), dtype)
-        units = np.ones(len(graph.edges), dtype) if weights is None else np.array(weights, dtype)
-        fill = suited_to(matrix, _fill_pair_weights)
+        n, largest = graph.n, 2 * total + graph.n
+        if (edge + (pair + node) * largest) * (largest + 1) < INT64_ROOM:
+            matrix, fill = np.zeros((n, n), np.int64), _fill_pair_weights
+            units = np.array(weights, np.int64) if weights else _ALL_ONE
+        else:
+            matrix, units = np.zeros((n, n), object), np.array(weights, object)
+            fill = suited_to(matrix, _fill_pair_weights)
         constant = fill(matrix, graph.ends, units, int(edge), int(pair), int(node), self.by_degree)
         # With no weight at all, every node is alone and the score is taken as 0.
         return matrix, lambda value: Fraction(value + constant, over or 1)
@@ -120,12 +124,13 @@ def _fill_pair_weights(
     constant = 0
     for index in range(len(ends)):
         u, v = ends[index, 0], ends[index, 1]
-        mass[u] += weights[index]
-        mass[v] += weights[index]
+        weight = weights[index] if len(weights) else 1
+        mass[u] += weight
+        mass[v] += weight
         if u == v:
-            constant += edge * weights[index]
+            constant += edge * weight
         else:
-            matrix[u, v] = matrix[v, u] = edge * weights[index]
+            matrix[u, v] = matrix[v, u] = edge * weight
     for u in range(n):
         if not by_degree:
             mass[u] = 1
