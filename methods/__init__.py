@@ -6,6 +6,7 @@ from .graph import Graph
 from .method import Answer, Answers, Method, Solution
 from .objectives.cluster import Cluster
 from .objectives.custom import objective
+from .outside.algorithm import algorithm
 from .registry import get
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "InputError",
     "Method",
     "Solution",
+    "algorithm",
     "get",
     "objective",
 ]

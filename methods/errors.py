@@ -5,6 +5,8 @@ import traceback
 from collections.abc import Iterable
 from pathlib import Path
 
+_LONGEST_MESSAGE = 200
+
 
 class InputError(ValueError):
     """A wrong call or bad input. The message names the cause and fits on one line."""
@@ -36,7 +38,14 @@ class MethodFault(Exception):
         """The fault for an exception, told apart from others by its type and place."""
         place = traceback.extract_tb(error.__traceback__)[-1]
         kind = f"{type(error).__name__} in {place.name} ({Path(place.filename).name})"
-        return cls("no-crash", kind, f"{type(error).__name__}: {error}")
+        return cls("no-crash", kind, describe(error))
+
+
+def describe(error: BaseException) -> str:
+    """An exception of outside code on one short line."""
+    said = str(traceback.TracebackException.from_exception(error, lookup_lines=False))
+    text = " ".join(f"{type(error).__name__}: {said}".split()).removesuffix(":")
+    return text if len(text) <= _LONGEST_MESSAGE else f"{text[:_LONGEST_MESSAGE]}..."
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> InputError:

@@ -2,15 +2,19 @@
 
 import importlib
 import inspect
+import math
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, Literal, cast, get_args, get_origin
+from typing import Any, Literal, TypeAlias, cast, get_args, get_origin
 
 from .errors import InputError, unknown
-from .method import Engine, Method
+from .method import Domain, Engine, Method
 from .numbers import exact
+from .outside.algorithm import Algorithm, algorithm
+from .outside.loading import load
 
 #: Each built-in method's factory, imported when it is asked for. A factory's annotated parameters
 #: are the method's parameters, and the first line of its docstring describes it.
@@ -33,21 +37,81 @@ BUILT_IN = {
     "sum-of-squares": "centres.sum_of_squares:sum_of_squares",
     "pd-clustering": "centres.pd_clustering:pd_clustering",
     "fuzzy-c-means": "centres.fuzzy_c_means:fuzzy_c_means",
+    "networkx-louvain": "adapters.networkx:louvain",
+    "networkx-greedy": "adapters.networkx:greedy",
+    "networkx-label-propagation": "adapters.networkx:label_propagation",
+    "networkx-girvan-newman": "adapters.networkx:girvan_newman",
+    "igraph-leiden": "adapters.igraph:leiden",
+    "igraph-louvain": "adapters.igraph:louvain",
+    "igraph-walktrap": "adapters.igraph:walktrap",
+    "igraph-infomap": "adapters.igraph:infomap",
+    "igraph-fast-greedy": "adapters.igraph:fast_greedy",
+    "igraph-optimal-modularity": "adapters.igraph:optimal_modularity",
+    "leidenalg-cpm": "adapters.leidenalg:cpm",
+    "leidenalg-modularity": "adapters.leidenalg:modularity",
+    "sknetwork-louvain": "adapters.sknetwork:louvain",
+    "sknetwork-leiden": "adapters.sknetwork:leiden",
+    "networkit-louvain": "adapters.networkit:louvain",
+    "networkit-leiden": "adapters.networkit:leiden",
 }
 
+#: What stands for a method: a METHOD as on the command line, a plain function, or the method.
+MethodLike: TypeAlias = str | Method | Callable[..., Any]
 
-def get(method: str | Method, *, engine: Engine = "auto") -> Method:
-    """The method with this name and `:key=value` parts.
+_OUTSIDE = re.compile(r"(?P<source>.+?\.py|[\w.]+):(?P<function>[\w.]+)(?::(?P<parameters>.*))?")
+
+
+def get(
+    method: MethodLike,
+    *,
+    engine: Engine = "auto",
+    objective: str | Method | None = None,
+    timeout: float | None = None,
+    domain: Domain | None = None,
+    weighted: bool = False,
+) -> Method:
+    """The method for a name with `:key=value` parts, a `file.py:function`, or a function.
+
+    The keywords declare for it what the options of the same names do on the command line.
 
     >>> get("cpm:gamma=0.25")
     <method cpm:gamma=1/4>
     """
-    found = _built_in(method) if isinstance(method, str) else method
-    if engine == "auto":
-        return found
+    if isinstance(method, str):
+        found = _built_in(method) if is_self_contained(method) else _named(method)
+    else:
+        found = method if isinstance(method, Method) else algorithm(method)
+    if isinstance(found, Algorithm):
+        found.require_arguments()
     if engine not in get_args(Engine):
         raise unknown("engine", engine, get_args(Engine))
-    return found.on_engine(engine)
+    if domain not in (None, *get_args(Domain)):
+        raise unknown("domain", str(domain), get_args(Domain))
+    if timeout is not None and not 0 < timeout < math.inf:
+        raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
+    if weighted and not found.weighted:
+        if not isinstance(found, Algorithm):
+            raise InputError(f"{found.name} ignores weights; only a function can be made weighted")
+        found = found.reading_weights()
+    if objective is not None:
+        aim = aim_named(objective)
+        found = replace(found, aim=aim, outside=found.outside or aim.outside)
+    if timeout or domain:
+        found = replace(found, timeout=timeout or found.timeout, domain=domain or found.domain)
+    return found if engine == "auto" else found.on_engine(engine)
+
+
+def aim_named(objective: str | Method) -> Method:
+    aim = get(objective)
+    if not (aim.exact and aim.objective):
+        raise InputError(f"{aim.name} is no objective; name one such as modularity or cpm")
+    return aim
+
+
+def is_self_contained(text: str) -> bool:
+    """Whether this METHOD runs nothing but this package. Nothing is imported to tell."""
+    heads = (part.partition(":")[0].lower() for part in text.split(":base="))
+    return all(head in BUILT_IN and not BUILT_IN[head].startswith("adapters.") for head in heads)
 
 
 def factory(name: str) -> Callable[..., Method]:
@@ -72,9 +136,14 @@ def split_parameters(text: str) -> dict[str, str]:
     return parameters
 
 
-@lru_cache(maxsize=256)
-def _built_in(text: str) -> Method:
+def _named(text: str) -> Method:
     name, _, rest = text.partition(":")
+    if name.lower() not in BUILT_IN:
+        if match := _OUTSIDE.fullmatch(text):
+            parameters = split_parameters(match["parameters"] or "")
+            return load(match["source"], match["function"], parameters)
+        if name.endswith(".py"):
+            raise InputError(f"name a function of {name}, as in {name}:cluster")
     make = factory(name.lower())
     declared = inspect.signature(make).parameters
     values = {}
@@ -90,6 +159,10 @@ def _built_in(text: str) -> Method:
         if (given := values.get(key, parameter.default)) != parameter.default:
             parts.append(f"{key}={given.name if isinstance(given, Method) else given}")
     return replace(make(**values), name=":".join(parts))
+
+
+#: A user's file is read anew each time, but a built-in method is made once.
+_built_in = lru_cache(maxsize=256)(_named)
 
 
 def _converted(key: str, text: str, kind: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Other people's code as methods: finding it, calling it and reading what it returns."""
