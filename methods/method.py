@@ -6,7 +6,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import islice
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self, TypeAlias, overload
 
 from .clustering import Clustering
@@ -83,6 +83,10 @@ class Answers:
             self._listed.append(answer)
         self._broken = False
         return answer is not None
+
+    def drain(self) -> Iterator[Answer]:
+        """Every answer, without remembering them. They cannot be listed again afterwards."""
+        return chain(self._listed, self._source)
 
     def __contains__(self, clustering: Clustering) -> bool:
         if clustering == self.first.clustering:

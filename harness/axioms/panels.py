@@ -25,10 +25,10 @@ def answer_panel(
     method, answers = subject.method, subject.answers(graph, seed)
     if method.seeded:
         role = f"answer with seed {seed}"
-    elif method.exact:
+    elif method.exact and answers.first.score is not None:
         role = "a tied optimum" if answers.tied else "only optimum"
     else:
-        role = "a tied answer" if answers.tied else "answer"
+        role = "a tied answer" if answers.tied else "only answer" if method.exact else "answer"
     remark = ""
     if method.exact and answers.first.score is not None:
         remark = f"score {number(answers.first.score)}"

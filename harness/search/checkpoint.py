@@ -7,8 +7,8 @@ from pathlib import Path
 
 from ...methods.atomic import write_whole
 from ..axioms.axiom import Effort
+from ..isolation.shipping import pack
 from .cell import Cell
-from .pool import pack
 from .tally import Tally
 
 

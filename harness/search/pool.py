@@ -1,5 +1,6 @@
 """Where tasks run: in this process, in local ones, or on a Dask cluster."""
 
+import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -8,10 +9,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
 
-import cloudpickle
-
 from ...methods import InputError, Method
 from ..axioms.axiom import Axiom
+from ..isolation.shipping import pack
 from .cell import Cell
 from .probe import Prober, prober_for
 
@@ -87,18 +87,12 @@ def _cluster(address: str) -> Iterator[Pool]:
         yield Pool(client.get_executor(pure=False), max(1, sum(client.nthreads().values())))
 
 
-@cache
-def pack(method: Method) -> bytes:
-    packed: bytes = cloudpickle.dumps(method)
-    return packed
-
-
 _open_probers = ExitStack()
 
 
 @cache
 def _unpacked(packed: bytes) -> tuple[Method, Prober]:
-    method = cloudpickle.loads(packed)
+    method = pickle.loads(packed)
     return method, _open_probers.enter_context(prober_for(method))
 
 

@@ -2,6 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..batch import Batch
@@ -25,6 +26,10 @@ class Objective(ABC):
     def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
         """Every best clustering."""
 
+    def best_clusterings(self, graph: Graph, engine: Engine) -> Iterator[Clustering]:
+        """Every best clustering, with no time limit and no scores."""
+        return (answer.clustering for answer in self.optima(graph, engine, UNLIMITED))
+
     def batch(self) -> Batch | None:
         return None
 
@@ -40,6 +45,9 @@ class Optimiser(Method):
 
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
         return self.objective.optima(graph, self.engine, clock)
+
+    def unscored(self, graph: Graph) -> Iterator[Clustering]:
+        return self.objective.best_clusterings(graph, self.engine)
 
     def batch(self) -> Batch | None:
         return None if self.engine == "maxsat" else self.objective.batch()

@@ -5,11 +5,14 @@ from dataclasses import replace
 from typing import ClassVar, TypeVar
 
 import numpy as np
+from hypothesis import strategies as st
 
 from ....methods import codes
 from ....methods.clustering import Clustering, membership
 from ....methods.graph import Edge, Graph
+from ....methods.method import Method
 from ....methods.numbers import Integers
+from ....strategies.blocks import bridged_blocks
 from ...case import Case
 from ...results import Violation
 from ...subject import Subject
@@ -77,6 +80,13 @@ class StandardConsistency(GraphAxiom):
             edited = graph.toggled(codes.decode(edits & allowed))
             yield replace(case, clustering=clustering, edited_graph=edited)
         yield from self.cases(subject, graph, Effort.SAMPLE)
+
+    def draws(self, method: Method, least: int, most: int) -> st.SearchStrategy[Graph | Case]:
+        """Past the sizes that are solved in batches, also graphs whose clusters have small cuts."""
+        plain = super().draws(method, least, most)
+        if most <= codes.MAX_NODES:
+            return plain
+        return plain | bridged_blocks(max(least, codes.MAX_NODES), most)
 
     def cleared_by(self) -> Axiom:
         """If no single edit loses an answer, then by induction no sequence of them does."""
