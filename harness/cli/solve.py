@@ -119,7 +119,7 @@ def _print(
     view: "TextView | JsonView", answers: "Answers", every: bool, deadline: float, out: TextIO
 ) -> bool:
     """Print the first answer or every one. False if the list was cut short."""
-    remaining, count, stopped = iter(answers), 1, None
+    remaining, count, stopped = answers.drain(), 1, None
     out.write(view.opening() + view.answer(next(remaining), 0))
     with Stopper(deadline) as stopper:
         try:
