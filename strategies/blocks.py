@@ -1,6 +1,5 @@
 """Graphs of dense blocks held together by single edges, whose clusters have small cuts."""
 
-
 from hypothesis import strategies as st
 
 from ..methods.graph import Graph

@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple, Self, TypeAlias
 
 from ..balanced_cuts import balanced_min_cuts
 from ..clustering import Clustering, from_clusters, membership, renumbered
-from ..errors import TooLarge
+from ..errors import InputError, TooLarge
 from ..graph import Graph
 from ..method import UNLIMITED, Answer, Answers, Clock, Engine, Method
 from ..pieces import induced
@@ -31,6 +31,8 @@ _FLOORS: dict[Growth, Callable[[int], int]] = {
 MAX_STEPS = 1_000_000
 #: On a larger graph, remembering each piece of a long series of cuts would take quadratic room.
 _REMEMBERED_UP_TO = 300
+#: With log10 nothing under 10 nodes is cut, so random search needs room for two cuts.
+_NODES_FOR_LOG10 = 19
 
 
 def cm(f: Growth = "log10", *, base: Method) -> Method:
@@ -44,6 +46,8 @@ def wcc(f: Growth = "log10", *, base: Method) -> Method:
 
 
 def _around(base: Method, f: Growth, reclusters: bool) -> Method:
+    # A base that keeps the usual size can go further. One that lowered it has its reasons.
+    is_raised = f == "log10" and Method.search_nodes <= base.search_nodes < _NODES_FOR_LOG10
     return Modifier(
         base=base,
         reclusters=reclusters,
@@ -57,7 +61,8 @@ def _around(base: Method, f: Growth, reclusters: bool) -> Method:
         exact=base.exact,
         outside=base.outside,
         engine=base.engine,
-        search_nodes=base.search_nodes,
+        timeout=base.timeout,
+        search_nodes=_NODES_FOR_LOG10 if is_raised else base.search_nodes,
         family_nodes=min(base.family_nodes, 60),
     )
 
@@ -88,8 +93,9 @@ class Modifier(Method):
         first = run.first()
         if self.exact and not run.proven:
             return Answers([Answer(first)])
-        return Answers(
-            _Listing(first, run.outcomes()),
+        others = (clustering for clustering in run.outcomes() if clustering != first)
+        return _Outcomes(
+            map(Answer, chain([first], others)),
             proven=self.exact,
             includes=lambda clustering: next(run.outcomes(clustering), None) is not None,
         )
@@ -185,18 +191,14 @@ class _Run:
         return ways
 
 
-class _Listing(Iterator[Answer]):
-    """The first answer, then the others. A search that failed fails again, and never seems done."""
+class _Outcomes(Answers):
+    """Answers whose listing may prove too long, and then says so each time that it is asked."""
 
-    def __init__(self, first: Clustering, outcomes: Iterator[Clustering]) -> None:
-        self._answers = map(Answer, chain([first], (c for c in outcomes if c != first)))
-        self._failure: BaseException | None = None
+    _refusal: InputError | None = None
 
-    def __next__(self) -> Answer:
-        if self._failure:
-            raise self._failure
+    def __iter__(self) -> Iterator[Answer]:
         try:
-            return next(self._answers)
-        except BaseException as failure:
-            self._failure = failure
-            raise
+            yield from super().__iter__()
+        except InputError as error:
+            self._refusal = self._refusal or error
+            raise self._refusal from None

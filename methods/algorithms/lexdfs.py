@@ -27,11 +27,13 @@ Quality: TypeAlias = Literal["modularity", "compactness"]
 #: Half the room of `Integers`, so that more of a large graph stays in the cache.
 Indices: TypeAlias = NDArray[np.int32]
 
+MAX_RUNS = 1000
+
 
 def lexdfs(runs: int = 11, quality: Quality = "modularity") -> Method:
     """LexDFS clustering: the best level of a hierarchy built from graph traversals."""
-    if runs < 1:
-        raise InputError(f"runs must be at least 1, not {runs}")
+    if not 1 <= runs <= MAX_RUNS:
+        raise InputError(f"runs must be from 1 to {MAX_RUNS:,}, not {runs}")
     objective = modularity().objective if quality == "modularity" else Compactness()
     return LexDFS(runs=runs, quality=quality, objective=objective, weighted=True, seeded=True)
 
@@ -52,7 +54,9 @@ class LexDFS(Method):
         gaps = np.zeros(len(links), np.int64)
         for _ in range(self.runs):
             _add_gaps(gaps, links, visit_times(start, narrow, random.permutation(graph.n)))
-        return Hierarchy(graph, ends, links[np.argsort(gaps, kind="stable")])
+        # Equal scores keep the order of the edges. This is several times faster than `argsort`.
+        order = np.sort(gaps * len(links) + np.arange(len(links))) % max(len(links), 1)
+        return Hierarchy(graph, ends, links.take(order, axis=0))
 
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
         hierarchy = self.hierarchy(graph, seed=seed)
@@ -108,8 +112,10 @@ def _sort(values: Indices, count: int) -> None:
         value = values[hole]
         if step < count:  # the heap is built, and its greatest value goes behind it
             value, values[size] = values[size], value
-        while (child := 2 * hole + 1) < size:
-            child += child + 1 < size and values[child + 1] > values[child]
+        while 2 * hole + 1 < size:
+            child = 2 * hole + 1
+            if child + 1 < size and values[child + 1] > values[child]:
+                child += 1
             if values[child] <= value:
                 break
             values[hole], hole = values[child], child

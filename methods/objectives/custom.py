@@ -4,6 +4,7 @@ import inspect
 import math
 import numbers
 from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache, partial
 from typing import Any, overload
@@ -13,12 +14,22 @@ import networkx as nx
 from ..clustering import Clustering
 from ..errors import InputError, MethodFault
 from ..graph import Graph
-from ..method import Method
 from ..numbers import Score
+from ..outside.origin import origin_of
 from .cluster import Cluster
 from .objective import Objective, Optimiser
 from .per_cluster import ClusterObjective, SubsetObjective
 from .whole import WholeObjective
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class OwnObjective(Optimiser):
+    """A decorated function, which other objectives can still call."""
+
+    function: Callable[..., Score]
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Score:
+        return self.function(*arguments, **keywords)
 
 
 class NamedCluster(Cluster):
@@ -30,14 +41,14 @@ class NamedCluster(Cluster):
 
 
 @overload
-def objective(function: Callable[..., Score], /) -> Method: ...
+def objective(function: Callable[..., Score], /) -> OwnObjective: ...
 @overload
 def objective(
     *,
     satisfies: Iterable[str] = (),
     cut_bound: Callable[[int], Score] | None = None,
     first_split: int | None = None,
-) -> Callable[[Callable[..., Score]], Method]: ...
+) -> Callable[[Callable[..., Score]], OwnObjective]: ...
 def objective(
     function: Callable[..., Score] | None = None,
     /,
@@ -53,10 +64,13 @@ def objective(
     gets the networkx graph, and then each cluster has its `nodes`.
     """
 
-    def decorate(function: Callable[..., Score]) -> Method:
+    def decorate(function: Callable[..., Score]) -> OwnObjective:
         whole, named = _form(function)
-        return Optimiser(
-            name=getattr(function, "__name__", "objective"),
+        origin = origin_of(function)
+        return OwnObjective(
+            function=function,
+            name=origin.name,
+            origin=origin,
             objective=_objective(partial(_checked, function), whole, named),
             claims=frozenset([satisfies] if isinstance(satisfies, str) else satisfies),
             cut_bound=cut_bound,
