@@ -6,7 +6,10 @@ shuffled order the sinks are soon everywhere, and a search meets one within a fe
 between sinks crosses no later cut on balance, so nothing is undone between rounds.
 """
 
+import math
+from collections.abc import Callable
 from fractions import Fraction
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -14,6 +17,16 @@ from .arcs import arcs_of
 from .graph import Graph
 from .jit import kernel, suited_to
 from .numbers import Exact, Integers, common_scale, integer_array
+
+Growth: TypeAlias = Literal["log10", "log2", "sqrt"]
+
+#: The functions f(n) that a well-connected cluster's minimum cut exceeds. Each is rounded down,
+#: which is exact and changes nothing, since cuts are whole numbers.
+FLOORS: dict[Growth, Callable[[int], int]] = {
+    "log10": lambda n: len(str(n)) - 1,
+    "log2": lambda n: n.bit_length() - 1,
+    "sqrt": math.isqrt,
+}
 
 
 def min_cut(graph: Graph) -> Exact:

@@ -1,27 +1,105 @@
 """`graphaxioms audit`."""
 
 import json
+import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from . import network_options, options
+from .status import Status
+from .streaming import private_stdout
+
+_FILE = click.Path(dir_okay=False, path_type=Path)
+_PLOT_SUFFIXES = ".svg", ".png", ".pdf"
 
 
 @click.command("audit")
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--clustering", required=True, metavar="CSV", help="A file of node,cluster rows.")
+@click.option("--clustering", type=_FILE, help="Audit this file of node,cluster rows.")
+@click.option("--method", metavar="METHOD", help="Audit what this method finds, and probe it.")
+@click.option("--gamma", metavar="NUMBER", help="The resolution.  [default: the method's, or 1]")
+@click.option(
+    "--null",
+    type=click.Choice(["degree", "density"]),
+    help="What sets the expected weight of a pair.  [default: the method's, or degree]",
+)
+@click.option(
+    "--cut-bound",
+    "f",
+    type=click.Choice(["log10", "log2", "sqrt"]),
+    default="log10",
+    show_default=True,
+    help="The f(n) that a well-connected cluster's minimum cut exceeds.",
+)
+@click.option(
+    "--rewirings",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Compare with N random graphs.  [default: 99]",
+)
+@click.option("--sweep", is_flag=True, help="Also show the hierarchy of clusters over γ.")
+@click.option(
+    "--time-limit",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="For each of an exact solve, the gap to the optimum and the probes.  [default: 10]",
+)
+@options.seed
+@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Anneal N graphs at a time.")
 @network_options.format
 @network_options.weight
 @network_options.unweighted
+@click.option("--plot", type=_FILE, help="Draw the two plots in this .svg, .png or .pdf file.")
+@click.option("--html", type=_FILE, help="Write the whole audit as one page.")
+@options.reports
 @options.as_json
-def command(file: Path, clustering: str, as_json: bool, **reading: Any) -> None:
-    """Say whether to trust a clustering of the network in FILE."""
-    from ...methods.cuts import min_cut
-    from ...methods.files import read_clustering, read_network
+def command(
+    file: Path, plot: Path | None, html: Path | None, as_json: bool, **settings: Any
+) -> None:
+    """Say whether a clustering of FILE is well connected, stable and better than chance.
 
-    graph = read_network(file, **reading).graph
-    clusters = [c for c in read_clustering(clustering, graph)[0] if len(c) > 1]
-    rows = [{"size": len(c), "min_cut": float(min_cut(graph.subgraph(c)))} for c in clusters]
-    click.echo(json.dumps({"clusters": rows}) if as_json else "\n".join(map(str, rows)))
+    Give --clustering or --method. Exits with 1 only if the method breaks a claim or fails.
+    """
+    if (settings["clustering"] is None) == (settings["method"] is None):
+        raise click.UsageError("give either --clustering FILE or --method METHOD")
+    if plot and plot.suffix.lower() not in _PLOT_SUFFIXES:
+        raise click.UsageError(f"--plot takes a name that ends in {', '.join(_PLOT_SUFFIXES)}")
+
+    from ...methods import get
+    from ...methods.atomic import write_whole
+    from ...methods.errors import MethodFault
+    from ...methods.files import read_network, require_writable
+    from ..auditing.running import audit
+    from ..progress import progress_bar
+    from ..results import Verdict
+    from ..views.words import printable
+
+    for target in filter(None, (plot, html)):
+        require_writable(target, None)
+        others = file, settings["clustering"], html if target is plot else None
+        if any(other and other.resolve() == target.resolve() for other in others):
+            raise click.UsageError(f"{target} is named twice; write the audit elsewhere")
+    reading = {name: settings.pop(name) for name in ("format", "weight", "unweighted")}
+    settings = {name: value for name, value in settings.items() if value is not None}
+    with private_stdout() as out:
+        if "method" in settings:
+            settings["method"] = get(settings["method"])
+        try:
+            with progress_bar() as advance:
+                advance(printable(f"reading {file}"))
+                network = read_network(file, **reading)
+                result = audit(network.graph, progress=advance, **settings)
+        except MethodFault as fault:
+            click.echo(printable(f"error: {settings['method'].name} failed: {fault}"), err=True)
+            sys.exit(Status.BROKEN)
+        result = replace(result, read=network.summary)
+        click.echo(json.dumps(result.to_json()) if as_json else repr(result), out)
+        if plot:
+            result.plot().savefig(plot, dpi=150)
+        if html:
+            write_whole(html.resolve(), result._repr_html_())
+    broken = any(probe.claimed and probe.verdict is Verdict.REFUTED for probe in result.probes)
+    sys.exit(Status.BROKEN if broken else Status.STANDS)

@@ -27,10 +27,12 @@ Floats: TypeAlias = NDArray[np.float64]
 
 #: Each cooling's first and last temperature, and its share of the sweeps. Temperatures are in
 #: units of the root of a node's summed squared weights, and random graphs freeze near 0.15.
-_COOLINGS = (0.3, 0.08, 0.15), (0.18, 0.04, 0.7), (0.08, 0.02, 0.15)
+_COOLINGS = (0.35, 0.08, 0.2), (0.2, 0.04, 0.68), (0.08, 0.02, 0.12)
 _MERGING = 0.05, 0.0, 0.02
 _QUENCH = 0.0, 0.0, 0.0
 _MOST_QUENCH_SWEEPS = 30
+#: A sweep that moves less than this share of the nodes counts as several, as little is left to do.
+_FROZEN, _HASTE = 0.08, 4
 _ROUNDING = 1e-9
 #: Weights and repulsion are kept within this factor of 1, clear of the ends of floating point.
 _RANGE = 1e100
@@ -118,11 +120,11 @@ def _cool(
     sweeps: int,
     state: Integers,
 ) -> None:
-    """Sweep while cooling evenly, and then at T = 0 until no node moves. `state` is the generator's."""
+    """Sweep while cooling evenly, and then at T = 0 until no node moves."""
     start, head, arc = arcs
     n = len(home)
     mass, size = np.zeros(n), np.zeros(n, np.int64)
-    # `pull` is a node's weight into each cluster, `near` lists those it touches, `empty` is a stack.
+    # `pull` is a node's weight into each cluster, and `near` lists the clusters that it touches.
     pull, near, empty = np.zeros(n), np.zeros(n + 1, np.int64), np.zeros(n + 1, np.int64)
     for v in range(n):
         mass[home[v]] += masses[v]
@@ -131,9 +133,10 @@ def _cool(
     for c in range(n):
         if not size[c]:
             empty[spare], spare = c, spare + 1
-    for sweep in range(sweeps + _MOST_QUENCH_SWEEPS):
+    sweep = 0
+    while sweep < sweeps + _MOST_QUENCH_SWEEPS:
         heat = hot + (cold - hot) * sweep / sweeps if sweep < sweeps else 0.0
-        moved = False
+        moved = 0
         for v in range(n):
             old, count = home[v], 0
             for slot in range(start[v], start[v + 1]):
@@ -159,9 +162,10 @@ def _cool(
             home[v] = new
             mass[new] += masses[v]
             size[new] += 1
-            moved |= new != old
+            moved += new != old
         if not moved and sweep >= sweeps:
             break
+        sweep += _HASTE if moved < _FROZEN * n and sweep < sweeps else 1
     state[0] = random
 
 

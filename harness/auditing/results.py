@@ -1,0 +1,251 @@
+"""What an audit found, as plain data."""
+
+from collections.abc import Hashable
+from dataclasses import asdict, dataclass, field
+from fractions import Fraction
+from statistics import fmean, pstdev
+from typing import TYPE_CHECKING, Any, Literal
+
+from ...methods.cuts import Growth
+from ...methods.method import NodeSets
+from ...methods.numbers import Score
+from ...methods.objectives.objective import beats
+from ...methods.objectives.potts import NullModel
+from ..results import Counterexample, Verdict
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+#: A p-value of at most this is significant.
+LEVEL = 0.05
+
+
+@dataclass(frozen=True)
+class AuditedCluster:
+    nodes: tuple[Hashable, ...]
+    #: In edges. A singleton has no cut, and the connectivity axiom asks nothing of it.
+    min_cut: int | None
+    well_connected: bool
+    cohesion: Fraction
+    #: The strongest adhesion to another cluster, and that cluster's position.
+    adhesion: Fraction | None
+    closest: int | None
+    #: Radicchi's senses: more weight inside than outside, for each node or in sum.
+    strong: bool
+    weak: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.nodes)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "size": self.size,
+            **vars(self),
+            "nodes": list(map(str, self.nodes)),
+            "cohesion": float(self.cohesion),
+            "adhesion": None if self.adhesion is None else float(self.adhesion),
+        }
+
+
+@dataclass(frozen=True)
+class Significance:
+    """Modularities: of the clustering, and of equal annealing runs on the network and rewirings."""
+
+    clustering: float
+    network: float
+    rewired: tuple[float, ...] = field(repr=False)
+    sweeps: int
+
+    def reaching(self, score: float) -> int:
+        """How many rewirings score as much."""
+        return sum(not beats(score, other) for other in self.rewired)
+
+    @property
+    def network_p_value(self) -> float:
+        return (1 + self.reaching(self.network)) / (1 + len(self.rewired))
+
+    @property
+    def p_value(self) -> float:
+        """Of the lower score, so that a harder search than the rewirings had cannot win."""
+        return (1 + self.reaching(min(self.clustering, self.network))) / (1 + len(self.rewired))
+
+    @property
+    def least_p_value(self) -> float:
+        return 1 / (1 + len(self.rewired))
+
+    @property
+    def mean(self) -> float:
+        return fmean(self.rewired)
+
+    @property
+    def deviation(self) -> float:
+        return pstdev(self.rewired)
+
+    def to_json(self) -> dict[str, Any]:
+        derived = "network_p_value", "least_p_value", "mean", "deviation"
+        return vars(self) | {name: getattr(self, name) for name in derived}
+
+
+@dataclass(frozen=True)
+class Expectation:
+    """The modularity of a large random graph of the same density, by Reichardt and Bornholdt."""
+
+    equation_8: float | None
+    equation_10: float | None
+    #: Why they are no guide to this network.
+    doubts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Stability:
+    runs: int
+    #: How many nodes are not singletons.
+    clustered: int
+    #: The nodes that some run parted from most of their cluster, and in how many runs they stayed.
+    unsettled: dict[Hashable, int] = field(repr=False)
+
+    @property
+    def settled(self) -> int:
+        return self.clustered - len(self.unsettled)
+
+    @property
+    def stable(self) -> bool:
+        return self.settled >= len(self.unsettled)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"unsettled": {str(v): runs for v, runs in self.unsettled.items()}}
+
+
+@dataclass(frozen=True)
+class Level:
+    """One step of a sweep over γ."""
+
+    gamma: Fraction
+    clusters: NodeSets = field(repr=False)
+    modularity: float
+    #: The share of nodes that, one level up, lie with most of their cluster. 1 is a hierarchy.
+    nested: float
+    stability: Stability
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {
+            "gamma": str(self.gamma),
+            "clusters": [sorted(map(str, cluster)) for cluster in self.clusters],
+            "stability": self.stability.to_json(),
+        }
+
+
+@dataclass(frozen=True)
+class Gap:
+    """How far the clustering's score is from the optimum of an exact method."""
+
+    solver: str
+    score: Score
+    #: The optimum if that is proven, and otherwise a score that no clustering beats.
+    bound: Score
+    proven: bool
+
+    @property
+    def gap(self) -> Score:
+        return abs(self.bound - self.score)
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {name: float(getattr(self, name)) for name in ("score", "bound", "gap")}
+
+
+@dataclass(frozen=True)
+class Probe:
+    """One axiom, tried on this network."""
+
+    axiom: str
+    verdict: Verdict
+    claimed: bool
+    cases: int
+    #: How it failed here, or why nothing could be judged.
+    remark: str = ""
+    #: The failure after shrinking, if it became small, and whether the corpus now has it.
+    counterexample: Counterexample | None = None
+    stored: bool = False
+
+    def to_json(self) -> dict[str, Any]:
+        found = self.counterexample
+        return vars(self) | {"counterexample": found and found.to_json()}
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Audit:
+    nodes: int
+    edges: int
+    weighted: bool
+    #: The method that made the clustering, unless it was given.
+    method: str | None
+    #: How many nodes a given clustering left out. They count as singletons.
+    left_out: int
+    gamma: Fraction
+    null: NullModel
+    seed: int
+    f: Growth
+    #: The largest first.
+    clusters: tuple[AuditedCluster, ...]
+    significance: Significance
+    expectation: Expectation
+    stability: Stability
+    gap: Gap | None
+    probes: tuple[Probe, ...]
+    sweep: tuple[Level, ...]
+    notes: tuple[str, ...]
+    #: How a file was read, if the network came from one.
+    read: str | None = None
+
+    @property
+    def p_value(self) -> float:
+        return self.significance.p_value
+
+    @property
+    def poorly_connected(self) -> list[AuditedCluster]:
+        return [cluster for cluster in self.clusters if not cluster.well_connected]
+
+    @property
+    def verdict(self) -> Literal["passed", "doubtful", "not-significant", "undecided"]:
+        if self.significance.least_p_value > LEVEL:
+            return "undecided"
+        if self.p_value > LEVEL:
+            return "not-significant"
+        refuted = any(probe.verdict is Verdict.REFUTED for probe in self.probes)
+        doubtful = self.poorly_connected or refuted or not self.stability.stable
+        return "doubtful" if doubtful else "passed"
+
+    def to_json(self) -> dict[str, Any]:
+        from ..views.audit_words import headline
+
+        return {
+            "verdict": self.verdict,
+            "summary": headline(self),
+            "p_value": self.p_value,
+            **vars(self),
+            "gamma": str(self.gamma),
+            "clusters": [cluster.to_json() for cluster in self.clusters],
+            "significance": self.significance.to_json(),
+            "expectation": asdict(self.expectation),
+            "stability": self.stability.to_json(),
+            "gap": self.gap and self.gap.to_json(),
+            "probes": [probe.to_json() for probe in self.probes],
+            "sweep": [level.to_json() for level in self.sweep],
+        }
+
+    def plot(self) -> "Figure":
+        """The rewirings' modularities beside the clustering's, and cut against cluster size."""
+        from ..views.audit_plots import figure
+
+        return figure(self)
+
+    def __repr__(self) -> str:
+        from ..views.audit import text
+
+        return text(self)
+
+    def _repr_html_(self) -> str:
+        from ..views.audit import html
+
+        return html(self)

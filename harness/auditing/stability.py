@@ -1,0 +1,69 @@
+"""What repeated annealing shows: which nodes sit between clusters, and the hierarchy over γ."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...methods import Graph
+from ...methods.clustering import from_membership
+from ...methods.numbers import Integers
+from ...methods.objectives.potts import NullModel
+from ..progress import Advance, silent
+from .model import Model, auditable, modularity, require_count
+from .results import Level, Stability
+from .runs import Runner
+
+RUNS = 10
+GAMMAS = tuple(Fraction(2) ** power for power in range(-3, 5))
+
+
+def stability(graph: Graph, home: Integers, runs: Sequence[Integers]) -> Stability:
+    """How often each node of a clustering lands where most of its cluster does."""
+    stayed = np.sum([_stays(home, run) for run in runs], axis=0)
+    moved = np.flatnonzero(stayed < len(runs))
+    unsettled: dict[Hashable, int] = {
+        graph.names[v]: int(stayed[v])
+        for v in moved[np.argsort(stayed[moved], kind="stable")].tolist()
+    }
+    return Stability(len(runs), int((np.bincount(home)[home] > 1).sum()), unsettled)
+
+
+def gamma_sweep(
+    network: Any,
+    gammas: Iterable[float | Fraction | str] = GAMMAS,
+    *,
+    null: NullModel = "degree",
+    weight: str | None = "weight",
+    runs: int = RUNS,
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Advance = silent,
+) -> tuple[Level, ...]:
+    """The best of some annealing runs at each γ, from coarse to fine."""
+    graph = auditable(network, weight)
+    require_count("runs", runs, 1)
+    runner = Runner.of(seed, jobs, progress)
+    levels, coarser = [], np.zeros(graph.n, np.int64)
+    for model in sorted({Model.of(gamma, null) for gamma in gammas}, key=lambda m: m.gamma):
+        glass = model.glass(graph)
+        found = runner.annealings(glass, runs, f"annealing at γ = {model.gamma}")
+        best = max(found, key=partial(modularity, glass))
+        clusters = [{graph.names[v] for v in c} for c in from_membership(best.tolist())]
+        nested, score = float(_stays(best, coarser).mean()), modularity(glass, best)
+        levels.append(Level(model.gamma, clusters, score, nested, stability(graph, best, found)))
+        coarser = best
+    return tuple(levels)
+
+
+def _stays(home: Integers, other: Integers) -> NDArray[np.bool_]:
+    """Whether each node is in the cluster of `other` that holds the most of its own."""
+    n = len(home)
+    overlaps, sizes = np.unique(home * n + other, return_counts=True)
+    largest_first = overlaps[np.argsort(-sizes, kind="stable")]
+    _, firsts = np.unique(largest_first // n, return_index=True)
+    stays: NDArray[np.bool_] = (largest_first[firsts] % n)[home] == other
+    return stays
