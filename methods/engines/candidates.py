@@ -15,7 +15,7 @@ from ..numbers import Integers
 from .optima import Bits
 
 #: The kernel comes back to Python after this many steps or clusters.
-_STEPS, _CLUSTERS = 200_000, 2048
+_STEPS, _CLUSTERS = 100_000, 2048
 _OUT, _FREE, _IN = 0, -1, 1
 
 

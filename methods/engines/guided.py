@@ -1,6 +1,6 @@
 """Every optimum of a 0/1 program, by MaxSAT guided by a linear relaxation.
 
-HiGHS solves the relaxation while cuts are added. Its duals, rounded to integers, give an exact
+The relaxation is solved while cuts are added. Its duals, rounded to integers, give an exact
 bound and a small MaxSAT formula for the rest. Where that formula is hard, the search branches on a
 variable and tries again on each side. Floats only advise: wrong duals cost time and nothing else.
 
@@ -15,23 +15,24 @@ Items come at short intervals. Catch `KeyboardInterrupt` around the loop to keep
 import heapq
 import math
 import time
-from collections.abc import Generator, Iterator
-from itertools import chain, count
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from .optima import Bits, Floats, GaveUp
-from .program import Box, Certificate, Program, Rows
-from .relaxation import Relaxation
-from .residual import best_solutions
+from .program import Box, Certificate, Program, Relaxation, Rows
+from .residual import soft_clauses, solutions
 
 __all__ = ["Best", "Program", "Rows", "search"]
 
-#: Cutting stops when this many rounds have closed less than this share of the gap.
-_ROUNDS, _PROGRESS = 4, 0.05
+#: Cutting stops when this many rounds have left this share of the gap.
+_ROUNDS, _STALLED = 4, Fraction(19, 20)
 #: MaxSAT is tried on up to this many soft clauses, for this many SAT calls, before branching.
-_SOFT_CLAUSES, _SAT_CALLS = 100, 300
+_SOFT_CLAUSES, _SAT_CALLS = 200, 300
+_NOISE = 1e-6
 
 
 class Best(NamedTuple):
@@ -46,121 +47,137 @@ class Best(NamedTuple):
     solutions: Iterator[Bits]
 
 
-def search(program: Program, deadline: float = math.inf) -> Iterator[Best]:
+def _simplex(program: Program) -> Relaxation:
+    from .simplex import Simplex  # HiGHS is slow to load
+
+    return Simplex(program)
+
+
+def search(
+    program: Program, deadline: float = math.inf, relax: Callable[[Program], Relaxation] = _simplex
+) -> Iterator[Best]:
     """Ever better results, at least one, until the proof or `time.monotonic()` reaches `deadline`.
 
     The program has at least one variable and one solution.
     """
-    return _Search(program, deadline).run()
+    state = _Search(program, deadline, relax(program))
+    try:
+        yield from state.prove()
+    except GaveUp:
+        return
 
 
 class _Search:
-    def __init__(self, program: Program, deadline: float) -> None:
-        self._program, self._deadline = program, deadline
+    """First rules out anything better than the best solution, and then, if asked, lists its ties."""
+
+    def __init__(self, program: Program, deadline: float, relaxation: Relaxation) -> None:
+        self._program, self._deadline, self._relaxation = program, deadline, relaxation
         self._solution = program.rounded((program.gains > 0).astype(float))
         self._value = program.value(self._solution)
+        #: Boxes by falling bound. They hold every unlisted solution that is as good as the best.
+        self._boxes: list[tuple[int, int, Box]] = []
+        self._order = count()
         whole = Box(np.zeros(len(program.gains), bool), np.ones(len(program.gains), bool))
-        rows = program.equalities
-        self._first = Certificate.of(program, whole, rows, np.zeros(len(rows.limits)))
-        #: Every solution as good as the best is in an open box or listed by a closed one.
-        self._open = [(-self._first.bound, 0, whole)]
-        self._closed: list[tuple[int, Iterator[Bits]]] = []
-        self._order = count(1)
+        self._keep(whole, program.value(program.gains > 0))
 
-    def run(self) -> Iterator[Best]:
-        if self._first.bound > self._value:
-            yield self._unproven(self._first.bound)
-        relaxation = Relaxation(self._program)
-        while self._open and -self._open[0][0] >= self._value:
-            negated, _, box = heapq.heappop(self._open)
+    def prove(self) -> Iterator[Best]:
+        while (bound := -self._boxes[0][0]) > self._value:
+            yield Best(self._value, bound, iter([self._solution]))
+            box = heapq.heappop(self._boxes)[2]
+            elsewhere = -self._boxes[0][0] if self._boxes else self._value
+            for certificate, point in self._tightened(box):  # noqa: B007
+                if point is not None:
+                    self._offer(self._program.rounded(point))
+                if (bound := min(bound, certificate.bound)) <= self._value:
+                    break
+                yield Best(self._value, max(bound, elsewhere), iter([self._solution]))
+                if time.monotonic() >= self._deadline:
+                    raise GaveUp
             try:
-                certificate, point = yield from self._tighten(relaxation, box, -negated)
-                self._settle(certificate, point, min(certificate.bound, -negated))
+                better = None
+                if bound > self._value:
+                    better = next(self._solutions(certificate, point, self._value + 1), None)
             except GaveUp:
-                return
-        yield Best(self._value, self._value, self._optima())
-
-    def _unproven(self, bound: int) -> Best:
-        bound = max(bound, -self._open[0][0]) if self._open else bound
-        return Best(self._value, bound, iter([self._solution]))
-
-    def _tighten(
-        self, relaxation: Relaxation, box: Box, bound: int
-    ) -> Generator[Best, None, tuple[Certificate, Floats | None]]:
-        """Add cuts while they help. Returns the best certificate, and the optimal point if any."""
-        program, gaps = self._program, []
-        relaxation.confine(box)
-        best = None
-        while True:
-            advice = relaxation.solve(self._deadline)
-            latest = Certificate.of(program, box, relaxation.rows, advice.duals)
-            best = latest if best is None or latest.bound <= best.bound else best
-            if advice.optimal and best.bound > self._value:
-                self._offer(program.rounded(advice.point))
-            if best.bound <= self._value or not (advice.optimal or advice.unfinished):
-                return best, None
-            if min(bound, best.bound) > self._value:
-                yield self._unproven(min(bound, best.bound))
-            if time.monotonic() >= self._deadline:
-                raise GaveUp
-            if advice.unfinished:
+                self._split(certificate, point, bound)
                 continue
-            gaps.append(best.bound - self._value)
-            fractional = _fractionality(advice.point).max() > 1e-6
-            if len(gaps) > _ROUNDS and fractional and gaps[-1] / gaps[-1 - _ROUNDS] > 1 - _PROGRESS:
-                return best, advice.point
-            cuts = program.cuts(advice.point)
-            if not len(cuts.limits):
-                return best, advice.point if fractional else None
-            if len(gaps) > 1 and gaps[-1] < gaps[-2]:  # dropping without progress could cycle
-                relaxation.drop_idle_cuts()
+            self._keep(box, min(bound, self._value) if better is None else bound)
+            if better is not None:
+                self._offer(better)
+        yield Best(self._value, self._value, self._ties())
+
+    def _ties(self) -> Iterator[Bits]:
+        yield self._solution
+        self._deadline, value, seen = math.inf, self._value, {np.packbits(self._solution).tobytes()}
+        while self._boxes and -self._boxes[0][0] >= value:
+            for certificate, point in self._tightened(heapq.heappop(self._boxes)[2]):  # noqa: B007
+                if soft_clauses(certificate, value) <= _SOFT_CLAUSES:
+                    break
+            try:
+                for solution in self._solutions(certificate, point, value):
+                    if (key := np.packbits(solution).tobytes()) not in seen:
+                        seen.add(key)
+                        yield solution
+            except GaveUp:
+                self._split(certificate, point, value)
+
+    def _tightened(self, box: Box) -> Iterator[tuple[Certificate, Floats | None]]:
+        """The best certificate so far and the latest point, for as long as cuts help."""
+        program, relaxation = self._program, self._relaxation
+        relaxation.confine(box)
+        best, history = None, []
+        while True:
+            duals, point, final = relaxation.solve(self._deadline)
+            latest = Certificate.of(program, box, relaxation.rows, duals)
+            best = latest if best is None or latest.exact_bound <= best.exact_bound else best
+            yield best, point
+            if point is None:
+                if final:
+                    return
+                continue
+            history.append(best.exact_bound - self._value)
+            # A whole point gives nothing to branch on, so its cuts get more time to pay off.
+            rounds = _ROUNDS if _fractionality(point).max() > _NOISE else 10 * _ROUNDS
+            if len(history) > rounds and history[-1] >= history[-1 - rounds] * _STALLED:
+                return
+            cuts = program.cuts(point)
+            if final and not len(cuts.limits):
+                return
             relaxation.add(cuts)
 
-    def _settle(self, certificate: Certificate, point: Floats | None, bound: int) -> None:
-        """Close the certificate's box by its bound or by MaxSAT, or else split it in two."""
-        program, value = self._program, self._value
-        if bound < value:
-            return
-        if bound == value:
-            ties = best_solutions(program, certificate, value, math.inf, math.inf)
-            self._closed.append((value, ties))
-            return
-        box = certificate.narrowed(value)
-        doubt = np.zeros(1) if point is None else _fractionality(point) * box.free
-        can_split = doubt.max() > 1e-6
-        if not can_split or _soft_clauses(certificate, value) <= _SOFT_CLAUSES:
-            calls = _SAT_CALLS if can_split else math.inf
-            solutions = best_solutions(program, certificate, value, self._deadline, calls)
-            try:
-                if (first := next(solutions, None)) is not None:
-                    self._offer(first)
-                    self._closed.append((program.value(first), chain([first], solutions)))
-                return
-            except GaveUp:
-                if not can_split:
-                    raise
-        pull = (abs(program.gains) / program.largest_gain).astype(float) + 1e-3
-        chosen = np.arange(len(doubt)) == (doubt * pull).argmax()
-        for side in (False, True):
-            heapq.heappush(self._open, (-bound, next(self._order), box.fixing(chosen, side)))
+    def _solutions(
+        self, certificate: Certificate, point: Floats | None, least: int
+    ) -> Iterator[Bits]:
+        """Those of at least this value, by MaxSAT. Raises `GaveUp` if splitting looks cheaper."""
+        calls = math.inf
+        if _doubts(certificate, point).any():
+            calls = _SAT_CALLS
+            if soft_clauses(certificate, least) > _SOFT_CLAUSES:
+                raise GaveUp
+        return solutions(self._program, certificate, least, self._deadline, calls)
+
+    def _split(self, certificate: Certificate, point: Floats | None, bound: int) -> None:
+        """Branch on a variable that is in doubt and matters much."""
+        if time.monotonic() >= self._deadline:
+            raise GaveUp
+        weight = (abs(self._program.gains) / self._program.largest_gain).astype(float) + 1e-3
+        variable = (_doubts(certificate, point) * weight).argmax()
+        box, chosen = certificate.narrowed(self._value), np.arange(len(weight)) == variable
+        for side in {bool(box.low[variable]), bool(box.high[variable])}:
+            self._keep(box.fixing(chosen, side), bound)
+
+    def _keep(self, box: Box, bound: int) -> None:
+        heapq.heappush(self._boxes, (-bound, -next(self._order), box))
 
     def _offer(self, solution: Bits) -> None:
         if (value := self._program.value(solution)) > self._value:
             self._solution, self._value = solution, value
 
-    def _optima(self) -> Iterator[Bits]:
-        yield self._solution
-        for value, solutions in self._closed:
-            if value == self._value:
-                yield from (s for s in solutions if not np.array_equal(s, self._solution))
+
+def _doubts(certificate: Certificate, point: Floats | None) -> Floats:
+    """How far each free variable is from being whole."""
+    doubts = np.zeros(1) if point is None else _fractionality(point) * certificate.box.free
+    return np.where(doubts > _NOISE, doubts, 0)
 
 
 def _fractionality(point: Floats) -> Floats:
     return np.minimum(point, 1 - point)
-
-
-def _soft_clauses(certificate: Certificate, value: int) -> int:
-    """About how many terms the gap leaves soft."""
-    free = certificate.box.free
-    terms = np.concatenate([abs(certificate.reduced_gains[free]), certificate.multipliers])
-    return int(((terms > 0) & (terms <= certificate.gap(value))).sum())

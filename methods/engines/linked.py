@@ -5,6 +5,7 @@ Its cuts are stars (Grötschel and Wakabayashi, 1990): for a centre a and a set 
 """
 
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 from scipy import sparse
@@ -13,14 +14,16 @@ from ..clustering import Clustering, from_membership
 from ..jit import kernel
 from ..numbers import Integers
 from . import guided, moves
+from .ascent import Ascent
 from .optima import Bits, Floats, Optima, Progress
 from .program import Program, Rows
 
-TIPS = (2, 6)
-USES = 5
-LEAST = 0.3
-FEW = 1
-_KICKS = 1
+#: Triangles alone are cheaper to find, and do for the first rounds.
+_FIRST_ROUNDS, _MOST_TIPS = 4, 10
+#: In one round, a pair is in at most this many cuts as a spoke, or in one between two tips.
+_MOST_USES = 5
+#: Rounds of local search that each hint gets.
+_KICKS = 50
 
 
 def search(weights: Integers, deadline: float) -> Iterator[Progress | Optima]:
@@ -31,7 +34,7 @@ def search(weights: Integers, deadline: float) -> Iterator[Progress | Optima]:
     variable[upper] = range(len(upper[0]))
     variable += variable.T
     rough = moves.roughly(weights)
-    seeds = iter(range(1, 2**31))
+    seeds, rounds = count(1), count()
 
     def square(point: Floats | Bits) -> Floats:
         matrix: Floats = point[variable].astype(float)
@@ -42,16 +45,17 @@ def search(weights: Integers, deadline: float) -> Iterator[Progress | Optima]:
         return (square(point) > 0.5).argmax(axis=1)
 
     def cuts(point: Floats) -> Rows:
-        for tips in TIPS:
-            starts, columns, signs = _broken_stars(square(point), variable, tips, USES, LEAST)
-            if len(starts) > 1 + FEW * n:
-                break
-        matrix = sparse.csr_array((signs, columns, starts), (len(starts) - 1, len(point)))
-        return Rows(matrix, np.ones(len(starts) - 1, np.int64))
+        tips = 2 if next(rounds) < _FIRST_ROUNDS else _MOST_TIPS
+        starts = np.zeros(n * n + 1, np.int64)
+        columns, signs = np.empty((2, _MOST_USES * n * n), np.int64)
+        found = _broken_stars(square(point), variable, tips, starts, columns, signs)
+        end = starts[found]
+        entries = signs[:end], columns[:end], starts[: found + 1]
+        return Rows(sparse.csr_array(entries, (found, len(point))), np.ones(found, np.int64))
 
     def rounded(point: Floats) -> Bits:
         part = least_mates(point)
-        moves.improve(rough, part, _KICKS * n, next(seeds))
+        moves.improve(rough, part, _KICKS, next(seeds))
         together: Bits = part[upper[0]] == part[upper[1]]
         return together
 
@@ -59,7 +63,7 @@ def search(weights: Integers, deadline: float) -> Iterator[Progress | Optima]:
         return from_membership(least_mates(solution).tolist())
 
     program = Program(weights[upper], Rows.none(len(upper[0])), cuts, rounded)
-    for best in guided.search(program, deadline):
+    for best in guided.search(program, deadline, Ascent):
         if best.value == best.bound:
             yield Optima(best.value, best.bound, map(clustering, best.solutions))
         else:
@@ -68,60 +72,57 @@ def search(weights: Integers, deadline: float) -> Iterator[Progress | Optima]:
 
 @kernel
 def _broken_stars(
-    x: Floats, variable: Integers, most_tips: int, most_uses: int, least: float
-) -> tuple[Integers, Integers, Integers]:
-    """Stars that x breaks, as the arrays of a sparse matrix: the worst, with little overlap."""
-    n = len(x)
-    centres, firsts = np.nonzero(x > 1e-6)
-    tips, margin = np.empty(most_tips, np.int64), np.empty(n)
-    uses, worst = np.zeros(n * n, np.int64), np.empty(len(centres))
-    for i in range(len(centres)):
-        worst[i] = -_grow_star(x, variable, uses, most_uses, centres[i], firsts[i], tips, margin)[0]
-        worst[i] += (i * 0.6180339887 % 1) * 1e-4
-    room = most_uses * n * n
-    starts, columns = np.zeros(len(centres) + 1, np.int64), np.empty(room, np.int64)
-    signs, rows, entries = np.empty(room, np.int64), 0, 0
-    for i in np.argsort(worst):
-        if worst[i] > -1e-3:
-            break
-        excess, size = _grow_star(x, variable, uses, most_uses, centres[i], firsts[i], tips, margin)
-        if excess < max(-worst.min() * least, 1e-3):
-            continue
-        for t in range(size):
-            for u in range(t + 1):
-                columns[entries] = variable[tips[t], centres[i] if u == t else tips[u]]
-                signs[entries] = 1 if u == t else -1
-                uses[columns[entries]] += 1 if u == t else most_uses
-                entries += 1
-        rows += 1
-        starts[rows] = entries
-    return starts[: rows + 1], columns[:entries], signs[:entries]
+    x: Floats,
+    variable: Integers,
+    most_tips: int,
+    starts: Integers,
+    columns: Integers,
+    signs: Integers,
+) -> int:
+    """Write stars that x breaks, with little overlap, as a sparse matrix. Returns their number."""
+    n, found, end = len(x), 0, 0
+    tips, margin, uses = np.empty(most_tips, np.int64), np.empty(n), np.zeros((n, n), np.int64)
+    # What a pair adds as a spoke, and takes away between tips. Used-up pairs are made unattractive.
+    spoke, rim = x.copy(), x.copy()
+    for v in range(n):
+        spoke[v, v] = 0
+    for least in (0.6, 0.2, 0.002):  # the worst first
+        for step in range(n * n):
+            centre, first = divmod(step * 1_000_003 % (n * n), n)  # in a scattered order
+            if spoke[centre, first] < least:
+                continue
+            size = _grow_star(spoke[centre], rim, first, least, tips, margin)
+            for t in range(size):
+                for other in range(t + 1):
+                    u, v = tips[t], centre if other == t else tips[other]
+                    columns[end], signs[end] = variable[u, v], 1 if other == t else -1
+                    end += 1
+                    uses[u, v] = uses[v, u] = uses[u, v] + (1 if other == t else _MOST_USES)
+                    if uses[u, v] >= _MOST_USES:
+                        spoke[u, v] = spoke[v, u] = 0
+                        rim[u, v] = rim[v, u] = 1
+            if size:
+                found += 1
+                starts[found] = end
+    return found
 
 
 @kernel
 def _grow_star(
-    x: Floats,
-    variable: Integers,
-    uses: Integers,
-    most_uses: int,
-    centre: int,
-    tip: int,
-    tips: Integers,
-    margin: Floats,
-) -> tuple[float, int]:
-    """Add greedily to a star's first tip. Returns by how much x breaks it, and its size."""
-    n, size, excess = len(x), 0, -1.0
+    spokes: Floats, rim: Floats, tip: int, least: float, tips: Integers, margin: Floats
+) -> int:
+    """Add tips greedily to the first. Returns their number, or 0 if broken by less than `least`."""
+    n, size, excess, gain = len(spokes), 0, -1.0, spokes[tip]
     for v in range(n):
-        margin[v] = x[centre, v] if v != centre and uses[variable[centre, v]] < most_uses else 0
-    while size < len(tips) and margin[tip] > 1e-6:
-        tips[size] = last = tip
-        size += 1
-        excess += margin[last]
+        margin[v] = spokes[v]
+    while size < len(tips) and gain > least / 4:
+        tips[size], size, excess, gain = tip, size + 1, excess + gain, 0.0
+        last, open_tips = tip, 0
         for v in range(n):
-            if margin[v] > 0:
-                margin[v] -= x[last, v] if uses[variable[last, v]] < most_uses else 1
-        for step in range(n):
-            v = last + step if last + step < n else last + step - n
-            if margin[v] > margin[tip]:
-                tip = v
-    return excess, size
+            margin[v] -= rim[last, v]
+            open_tips += margin[v] > least / 4
+        if open_tips:
+            for v in range(n):
+                if margin[v] > gain:
+                    tip, gain = v, margin[v]
+    return size if excess >= least else 0

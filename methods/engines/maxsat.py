@@ -46,10 +46,6 @@ class Solver(RC2Stratified):  # type: ignore[misc]
             return None
         return None if model is None else set(model)
 
-    def exclude(self, true: set[int], variables: Iterable[int]) -> None:
-        """Rule out every model that agrees with this one on these variables."""
-        self.add_clause([-v if v in true else v for v in variables])
-
     def _call_oracle(self, assumptions: Sequence[int] = (), expect_interrupt: bool = False) -> bool:
         if self.cost > self.ceiling:
             raise _TooCostly
@@ -81,4 +77,4 @@ def cheapest_models(
             yield solver.cost, [variable for variable in variables if variable in true]
             if not variables:
                 return
-            solver.exclude(true, variables)
+            solver.add_clause([-v if v in true else v for v in variables])

@@ -1,13 +1,16 @@
 """0/1 programs, and the exact bound that any multipliers on their rows give."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from scipy import sparse
 
 from ..numbers import INT64_ROOM, Integers
 from .optima import Bits, Floats
+
+__all__ = ["Advice", "Bits", "Box", "Certificate", "Floats", "Program", "Relaxation", "Rows"]
 
 #: Multipliers are rounded to about this many steps of the largest gain.
 _STEPS = 2**40
@@ -68,6 +71,30 @@ class Box(NamedTuple):
         return Box(np.where(variables, values, self.low), np.where(variables, values, self.high))
 
 
+class Advice(NamedTuple):
+    #: One for each row, in units of the largest gain.
+    duals: Floats
+    #: A point that is optimal or nearly so, if there is one yet.
+    point: Floats | None
+    #: Whether solving again with no new cuts would change nothing.
+    final: bool
+
+
+class Relaxation(Protocol):
+    """The program over the unit cube, with its equalities first and then some cuts as `rows`."""
+
+    rows: Rows
+
+    def confine(self, box: Box) -> None:
+        """Bound the variables by this box in place of the last."""
+
+    def add(self, cuts: Rows) -> None:
+        """Add these cuts, and drop some that are no longer of use."""
+
+    def solve(self, deadline: float) -> Advice:
+        """Work for a short while, from where the last call stopped."""
+
+
 class Certificate(NamedTuple):
     """An identity in integers that holds for every solution x in a box:
 
@@ -107,6 +134,10 @@ class Certificate(NamedTuple):
     @property
     def bound(self) -> int:
         return self.top // self.scale
+
+    @property
+    def exact_bound(self) -> Fraction:
+        return Fraction(self.top, self.scale)
 
     def gap(self, value: int) -> int:
         """The most that is subtracted for a solution of at least this value."""

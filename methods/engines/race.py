@@ -15,9 +15,10 @@ from ..numbers import Integers
 from . import dolls, moves, priced, transitive
 from .optima import Optima, Progress
 
-#: The subset search pauses about every 10 ms. It gets this many stretches before MaxSAT starts,
-#: and at most this many for each of MaxSAT's, which grow longer as the relaxation grows.
-_HEAD_START, _LONGEST_TURN = 10, 10
+#: The subset search pauses every few milliseconds, and gets this many stretches before MaxSAT starts.
+_HEAD_START = 10
+#: Up to this size the subset search gets longer turns.
+_FAVOURED_NODES = 60
 #: Up to this size MaxSAT is faster with no relaxation.
 _PLAIN_NODES = 10
 
@@ -41,8 +42,9 @@ def search(weights: Integers, engine: Engine, deadline: float) -> Iterator[Progr
         raise TooLarge(
             f"a part of {len(weights)} nodes is too much for the subsets engine; use auto or maxsat"
         )
-    from . import linked  # HiGHS and scipy take longer to load than most problems take to solve
+    from . import linked  # scipy takes longer to load than most problems take to solve
 
-    for turn, news in enumerate(linked.search(weights, deadline)):
+    turn = 4 if len(weights) <= _FAVOURED_NODES else 1
+    for news in linked.search(weights, deadline):
         yield news
-        yield from islice(subsets, min(turn // 3, _LONGEST_TURN))
+        yield from islice(subsets, turn)

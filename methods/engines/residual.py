@@ -13,34 +13,47 @@ from .maxsat import Solver
 from .optima import Bits
 from .program import Certificate, Program, Rows
 
+#: Soft weights are rounded down to this many steps of the gap or of one unit of value, whichever
+#: is less. RC2 is slow on weights that all differ, and what rounding lets in is thrown out after.
+_STEPS = 32
 
-def best_solutions(
-    program: Program, certificate: Certificate, value: int, deadline: float, calls: float
+
+def soft_clauses(certificate: Certificate, least: int) -> int:
+    """About how many terms stay soft for solutions of at least this value."""
+    free, gap = certificate.box.free, certificate.gap(least)
+    terms = np.concatenate([abs(certificate.reduced_gains[free]), certificate.multipliers])
+    return int(((terms > 0) & (terms <= gap)).sum())
+
+
+def solutions(
+    program: Program, certificate: Certificate, least: int, deadline: float, calls: float
 ) -> Iterator[Bits]:
-    """The best solutions in the certificate's box, or none if they fall short of `value`.
+    """The solutions in the certificate's box of at least this value, roughly the best first.
 
-    Finding the first raises `GaveUp` at the deadline, or after this many SAT calls.
+    Raises `GaveUp` at the deadline, or if the next one takes more than this many SAT calls.
     """
-    formula = _Formula(certificate, value)
-    if formula.impossible:
+    if certificate.bound < least:
         return
-    with Solver(formula.hard, formula.soft, formula.top) as solver:
-        solver.ceiling, solver.deadline, solver.calls_left = formula.gap, deadline, calls
+    formula = _Formula(certificate, least)
+    if formula.gap < 0 or not all(formula.hard):
+        return
+    step = min(formula.gap, certificate.scale) // _STEPS + 1
+    soft = [(literal, weight // step) for literal, weight in formula.soft]
+    with Solver(formula.hard, soft, formula.top) as solver:
+        solver.ceiling, solver.deadline, solver.calls_left = formula.gap // step, deadline, calls
         while (true := solver.cheapest()) is not None:
             point = formula.point(true)
-            cuts = program.cuts(point.astype(float))
-            if len(cuts.limits):
+            if len((cuts := program.cuts(point.astype(float))).limits):
                 clauses = formula.clauses_for(cuts)
-                if not all(clauses):
-                    return
-                for clause in clauses:
-                    solver.add_clause(clause)
-                continue
-            solver.ceiling, solver.deadline, solver.calls_left = solver.cost, np.inf, np.inf
-            yield point
-            if not formula.variables:
+            else:
+                clauses = [[-v if v in true else v for v in formula.variables]]
+                if program.value(point) >= least:
+                    solver.calls_left = calls
+                    yield point
+            if not all(clauses):
                 return
-            solver.exclude(true, formula.variables)
+            for clause in clauses:
+                solver.add_clause(clause)
 
 
 class _Formula:
@@ -61,7 +74,6 @@ class _Formula:
                 self.hard += self._at_most([-lit for lit in literals], len(literals) - limit)
             elif multiplier and limit > 0:
                 self._charge_slack(literals, limit, multiplier)
-        self.impossible = self.gap < 0 or not all(self.hard)
 
     def point(self, true: set[int]) -> Bits:
         point = self._box.low.copy()

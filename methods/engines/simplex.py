@@ -1,13 +1,13 @@
 """The linear relaxation of a 0/1 program, in HiGHS. It works in floats, so it only advises."""
 
+import math
 import time
-from typing import NamedTuple
 
 import highspy
 import numpy as np
 
 from .optima import Floats
-from .program import Box, Program, Rows
+from .program import Advice, Box, Program, Rows
 
 #: HiGHS comes back to Python after this many pivots, so that Ctrl-C is noticed.
 _PIVOTS_AT_A_TIME = 1000
@@ -24,17 +24,8 @@ _OPTIONS: dict[str, bool | int | str] = {
 }
 
 
-class Advice(NamedTuple):
-    point: Floats
-    #: One for each row, in units of the largest gain.
-    duals: Floats
-    #: Whether the point is optimal. If not, `unfinished` says whether solving again gets further.
-    optimal: bool
-    unfinished: bool
-
-
-class Relaxation:
-    """The program over the unit cube, with its equalities and the cuts added so far."""
+class Simplex:
+    """A `Relaxation` whose points are vertices."""
 
     def __init__(self, program: Program) -> None:
         self._highs = highspy.Highs()
@@ -47,6 +38,7 @@ class Relaxation:
         self._highs.changeColsCost(count, self._columns, costs * _COST_SCALE)
         self._equalities = len(program.equalities.limits)
         self.rows, self._idle = Rows.none(count), np.zeros(0, np.int64)
+        self._cost, self._advanced = -math.inf, False
         self._append(program.equalities, program.equalities.limits.astype(float))
 
     def confine(self, box: Box) -> None:
@@ -54,17 +46,14 @@ class Relaxation:
         self._highs.changeColsBounds(len(low), self._columns, low, high)
 
     def add(self, cuts: Rows) -> None:
-        self._append(cuts, np.full(len(cuts.limits), -np.inf))
-
-    def drop_idle_cuts(self) -> None:
         stale = self._idle >= _PATIENCE
         stale[: self._equalities] = False
-        if stale.any():
+        if self._advanced and stale.any():  # dropping cuts without progress could cycle
             self._highs.deleteRows(int(stale.sum()), np.flatnonzero(stale).astype(np.int32))
             self.rows, self._idle = self.rows.only(~stale), self._idle[~stale]
+        self._append(cuts, np.full(len(cuts.limits), -np.inf))
 
     def solve(self, deadline: float) -> Advice:
-        """Pivot for a short while, from where the last call stopped."""
         highs = self._highs
         highs.setOptionValue("time_limit", highs.getRunTime() + max(deadline - time.monotonic(), 0))
         highs.run()
@@ -72,12 +61,14 @@ class Relaxation:
         point, duals = np.array(solution.col_value), -np.array(solution.row_dual) / _COST_SCALE
         if len(point) != len(self._columns) or len(duals) != len(self.rows.limits):
             point, duals = np.zeros(len(self._columns)), np.zeros(len(self.rows.limits))
-        optimal = status == highspy.HighsModelStatus.kOptimal
-        if optimal:
-            slack = self.rows.matrix @ point < self.rows.limits - 1e-6
-            self._idle = np.where(slack, self._idle + 1, 0)
-        paused = highspy.HighsModelStatus.kIterationLimit, highspy.HighsModelStatus.kTimeLimit
-        return Advice(point.clip(0, 1), duals, optimal, status in paused)
+        if status != highspy.HighsModelStatus.kOptimal:
+            paused = highspy.HighsModelStatus.kIterationLimit, highspy.HighsModelStatus.kTimeLimit
+            return Advice(duals, None, final=status not in paused)
+        cost = highs.getObjectiveValue()
+        self._cost, self._advanced = cost, cost > self._cost + 1e-6
+        slack = self.rows.matrix @ point < self.rows.limits - 1e-6
+        self._idle = np.where(slack, self._idle + 1, 0)
+        return Advice(duals, point.clip(0, 1), final=True)
 
     def _append(self, rows: Rows, lowest: Floats) -> None:
         matrix, count = rows.matrix, len(rows.limits)
