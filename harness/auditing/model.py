@@ -72,7 +72,7 @@ def modularity(glass: Glass, home: Integers) -> float:
 
 def effort(glass: Glass) -> int:
     """The sweeps of each of an audit's many annealing runs. A rewiring gets as many."""
-    return min(max(10_000_000 // len(glass.ends), 50), 300)
+    return min(max(20_000_000 // len(glass.ends), 50), 300)
 
 
 def auditable(network: Any, weight: str | None) -> Graph:

@@ -21,12 +21,15 @@ def rewiring_test(
     """Compare a clustering, and one annealing `run` of the network, with runs on its rewirings.
 
     The rewirings start from one common rewiring and not from the network. A random network is then
-    exchangeable with them however slowly swaps mix, so the test keeps its level.
+    exchangeable with them however slowly swaps mix, so the test keeps its level. Weights are
+    shuffled over the edges, since a dense network has few swaps or none to move them.
     """
-    hub = rewired(glass.n, glass.ends, runner.random)
+    hub, links = rewired(glass.ends, runner.random), glass.ends[:, 0] != glass.ends[:, 1]
 
     def null_score(random: np.random.Generator) -> float:
-        null = glass._replace(ends=rewired(glass.n, hub, random))
+        weights = glass.weights.copy()
+        weights[links] = random.permutation(weights[links])
+        null = glass._replace(ends=rewired(hub, random), weights=weights)
         return modularity(null, annealed(null, random))
 
     scores = runner.repeat(null_score, rewirings, len(hub), "rewiring")

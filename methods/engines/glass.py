@@ -18,12 +18,14 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..arcs import Arcs, arcs_of
+from ..arcs import arcs_of
 from ..graph import Graph
 from ..jit import kernel
 from ..numbers import Exact, Integers, common_scale
 
 Floats: TypeAlias = NDArray[np.float64]
+#: `start` and `head` as in `Arcs`, and the weight at each position.
+_Links: TypeAlias = tuple[Integers, Integers, Floats]
 
 #: Each cooling's first and last temperature, and its share of the sweeps. Temperatures are in
 #: units of the root of a node's summed squared weights, and random graphs freeze near 0.15.
@@ -83,25 +85,30 @@ class Annealed(NamedTuple):
 def anneal(glass: Glass, sweeps: int, seed: int) -> Annealed:
     """One run from singletons. After the coolings, merge and quench for as long as that gains."""
     n, ends, weights, _, repulsion = glass
-    masses, arcs, state = glass.masses, arcs_of(n, ends), np.array([seed % 2**63])
+    masses, links, state = glass.masses, _links(n, ends, weights), np.array([seed % 2**63])
     unit = math.sqrt(2 * float(np.square(weights).sum()) / n)
 
-    def cooled(arcs: Arcs, masses: Floats, home: Integers, plan: tuple[float, ...]) -> Integers:
+    def cooled(links: _Links, masses: Floats, home: Integers, plan: tuple[float, ...]) -> Integers:
         hot, cold, length = plan[0] * unit, plan[1] * unit, math.ceil(plan[2] * sweeps)
-        _cool(arcs, weights, masses, repulsion, home, hot, cold, length, state)
+        _cool(links, masses, repulsion, home, hot, cold, length, state)
         return home
 
     home = np.arange(n)
     best = Annealed(home, -math.inf)
     for cooling in chain(_COOLINGS, repeat(_QUENCH)):
-        count, value = _split(arcs, weights, masses, repulsion, cooled(arcs, masses, home, cooling))
+        count, value = _split(links, masses, repulsion, cooled(links, masses, home, cooling))
         if value > best.value + _ROUNDING * len(ends):
             best = Annealed(home, value)
         elif cooling is _QUENCH:
             break
-        clusters = arcs_of(count, home[ends]), _sums(home, masses, count), np.arange(count)
+        clusters = _links(count, home[ends], weights), _sums(home, masses, count), np.arange(count)
         home = cooled(*clusters, _MERGING)[home]
     return best
+
+
+def _links(n: int, ends: Integers, weights: Floats) -> _Links:
+    start, head, arc = arcs_of(n, ends)
+    return start, head, weights[arc >> 1]
 
 
 def _sums(groups: Integers, values: Floats, count: int) -> Floats:
@@ -110,8 +117,7 @@ def _sums(groups: Integers, values: Floats, count: int) -> Floats:
 
 @kernel
 def _cool(
-    arcs: Arcs,
-    weights: Floats,
+    links: _Links,
     masses: Floats,
     repulsion: float,
     home: Integers,
@@ -121,7 +127,7 @@ def _cool(
     state: Integers,
 ) -> None:
     """Sweep while cooling evenly, and then at T = 0 until no node moves."""
-    start, head, arc = arcs
+    start, head, weight = links
     n = len(home)
     mass, size = np.zeros(n), np.zeros(n, np.int64)
     # `pull` is a node's weight into each cluster, and `near` lists the clusters that it touches.
@@ -143,7 +149,7 @@ def _cool(
                 c = home[head[slot]]
                 near[count] = c
                 count += pull[c] == 0
-                pull[c] += weights[arc[slot] >> 1]
+                pull[c] += weight[slot]
             mass[old] -= masses[v]
             size[old] -= 1
             if not size[old]:
@@ -170,11 +176,9 @@ def _cool(
 
 
 @kernel
-def _split(
-    arcs: Arcs, weights: Floats, masses: Floats, repulsion: float, home: Integers
-) -> tuple[int, float]:
+def _split(links: _Links, masses: Floats, repulsion: float, home: Integers) -> tuple[int, float]:
     """Split clusters into their components, which never loses. Return their number and value."""
-    start, head, arc = arcs
+    start, head, weight = links
     old, queue = home.copy(), np.zeros(len(home), np.int64)
     home.fill(-1)
     count, value = 0, 0.0
@@ -189,7 +193,7 @@ def _split(
                 for slot in range(start[v], start[v + 1]):
                     u = head[slot]
                     if old[u] == old[v]:
-                        value += weights[arc[slot] >> 1] / 2
+                        value += weight[slot] / 2
                         if home[u] < 0:
                             home[u], queue[queued], queued = count, u, queued + 1
             count += 1
