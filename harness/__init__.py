@@ -7,12 +7,33 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .checking import check
-    from .results import Report, Result, Verdict
+    from .auditing.planted import planted_benchmark as planted_benchmark
+    from .auditing.results import Audit as Audit
+    from .auditing.running import audit as audit
+    from .auditing.stability import gamma_sweep as gamma_sweep
+    from .checking import check as check
+    from .checking import judge as judge
+    from .replaying import replay as replay
+    from .results import Report as Report
+    from .results import Result as Result
+    from .results import Verdict as Verdict
+    from .testing import parametrize_with_axioms as parametrize_with_axioms
 
-__all__ = ["Report", "Result", "Verdict", "check"]
+_HOMES = {
+    "Audit": "auditing.results",
+    "Report": "results",
+    "Result": "results",
+    "Verdict": "results",
+    "audit": "auditing.running",
+    "check": "checking",
+    "gamma_sweep": "auditing.stability",
+    "judge": "checking",
+    "parametrize_with_axioms": "testing",
+    "planted_benchmark": "auditing.planted",
+    "replay": "replaying",
+}
 
-_HOMES = {"check": "checking", "Report": "results", "Result": "results", "Verdict": "results"}
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:

@@ -1,24 +1,29 @@
 """`check`: methods against axioms, from what the caller asked for to a report."""
 
 import math
-import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
-from ..methods import InputError, Method, get
-from ..methods.method import Engine
-from ..strategies import catalogue, families
+from ..methods import Graph, InputError, Method, get
+from ..methods.method import Domain, Engine
+from ..methods.registry import MethodLike
+from ..strategies import catalogue
 from . import axioms as register
 from . import corpus as store
 from .axioms.axiom import Axiom
+from .case import Case
 from .progress import Advance, silent
-from .results import Counterexample, Report, Result
-from .search.cell import Cell
-from .search.plan import Plan, search
+from .results import Report, Result, Violation
+from .search.plan import Plan
 from .search.pool import open_pool
 from .search.probe import prober_for
+from .trial import keep, prove_again, trial
+
+__all__ = ["TABLE_METHODS", "check", "claims_of", "judge", "keep", "prove_again"]
 
 #: The rows of Willson and Warnow's Table 1.
 TABLE_METHODS = ("components", "nodes", "cpm", "modularity", "ikc", "ikc-no-mod")
@@ -33,12 +38,17 @@ _WORTH_PROCESSES = 9
 
 
 def check(
-    *methods: str | Method,
+    *methods: MethodLike,
     axioms: Iterable[str] = (),
     require: Iterable[str] = (),
     exhaustive: int | None = None,
     examples: int | None = None,
     seed: int = 0,
+    graph: Any = None,
+    objective: str | Method | None = None,
+    timeout: float | None = None,
+    domain: Domain | None = None,
+    weighted: bool = False,
     engine: Engine = "auto",
     reports: str | PathLike[str] | None = None,
     corpus: bool = True,
@@ -49,26 +59,36 @@ def check(
     """Search for cases on which the methods break axioms. With no method, compute Table 1.
 
     `axioms` narrows the search to some, and `require` adds to the methods' claims. Every graph of
-    up to `exhaustive` nodes is tried, and then `examples` larger ones are drawn. Stored cases are
-    replayed first unless `corpus` is false, and new ones are stored if a `reports` folder is given.
-    The walk runs in `jobs` processes, or on the Dask cluster at `scheduler`.
+    up to `exhaustive` nodes is tried, and then `examples` larger ones are drawn. A networkx `graph`
+    of your own is tried first, and shrunk if it fails. `objective`, `timeout`, `domain` and
+    `weighted` are as for `methods.get`. Stored cases are replayed unless `corpus` is false, and new
+    ones are stored if a `reports` folder is given. The walk runs in `jobs` processes, or on the
+    Dask cluster at `scheduler`.
     """
     catalogue.require_size(exhaustive or 0)
     if (examples or 0) < 0:
         raise InputError(f"examples cannot be negative, but is {examples}")
-    subjects = [get(method, engine=engine) for method in methods or TABLE_METHODS]
+    subjects = distinct(
+        get(
+            m, engine=engine, objective=objective, timeout=timeout, domain=domain, weighted=weighted
+        )
+        for m in methods or TABLE_METHODS
+    )
     asked, required = _named(axioms), _named(require)
+    claims = {method: {*claims_of(method), *required} for method in subjects}
     folder = None if reports is None else Path(reports)
     known = store.load(folder)
     if not corpus:
         known = []
+    stored_graphs = (g for c in known for g in (c.case.graph, c.case.edited_graph) if g)
     plan = Plan(
         DEFAULT_EXHAUSTIVE if exhaustive is None else exhaustive,
         (DEFAULT_EXAMPLES_ALONE if exhaustive == 0 else DEFAULT_EXAMPLES)
         if examples is None
         else examples,
         seed,
-        list(dict.fromkeys(found.case.graph for found in known)),
+        sorted(dict.fromkeys(stored_graphs), key=lambda graph: graph.n),
+        given=None if graph is None else _storable(graph),
     )
     budget = math.inf if exhaustive or examples else BUDGET_SECONDS
     results: list[Result] = []
@@ -76,29 +96,41 @@ def check(
         jobs = 1
     with open_pool(jobs, scheduler) as pool:
         plan = replace(plan, pool=pool, checkpoints=folder and folder / ".walks")
-        for method in subjects:
-            claims = {*_named(method.claims), *required}
-            chosen = [*(asked or _default_axioms(method, bool(methods), claims)), *required]
-            for cell in _cells(method, list(dict.fromkeys(chosen)), budget, progress):
-                result = search(cell, plan, _of_cell(known, cell))
-                for found in result.counterexamples:
-                    prove_again(cell, found)
-                    if folder:
-                        keep(folder, cell, found)
-                results.append(replace(result, claimed=cell.axiom in claims))
+        for method, claimed in claims.items():
+            chosen = [*(asked or _default_axioms(method, bool(methods), claimed)), *required]
+            if plan.given and plan.given.n > method.search_nodes:
+                method = replace(method, outside=True)  # even a built-in one may need stopping
+            unique = list(dict.fromkeys(chosen))
+            results += trial(method, unique, claimed, plan, known, budget, folder, progress)
     return Report(tuple(results))
 
 
-def keep(folder: Path, cell: Cell, found: Counterexample) -> bool:
-    """Store a counterexample, unless one as good of the same fault is there and still fails."""
-    kind = found.violation.kind
-    for stored in _of_cell(store.load(folder, shipped=False), cell):
-        if stored.violation.kind == kind and stored.rank <= found.rank:
-            again = cell.within(math.inf).probe([stored.case]).findings.get(kind)
-            if again and again.violation.verdict is stored.violation.verdict:
-                return False
-    store.store(folder, found)
-    return True
+def judge(method: MethodLike, axiom: str, case: Mapping[str, Any]) -> Violation | None:
+    """How the method breaks the axiom on one case, written as in a corpus file, if it does."""
+    parsed, named = Case.from_json(case), register.named(axiom)
+    subject = get(method, objective=parsed.detail("objective"))
+    if reason := named.why_not_applicable(subject):
+        raise InputError(f"{axiom} does not apply to {subject.name}: {reason}")
+    with prober_for(subject) as prober:
+        tally = prober(named, [parsed])
+    if not (tally.judged or tally.findings):
+        raise InputError(f"the case could not be judged: {tally.reason}")
+    return next((finding.violation for finding in tally.findings.values()), None)
+
+
+def claims_of(method: Method) -> list[Axiom]:
+    """What the method declares and what every method promises, in the order of the register."""
+    declared = _named(method.claims)
+    return [a for a in register.AXIOMS.values() if a in declared or a.group == "implementation"]
+
+
+def distinct(methods: Iterable[Method]) -> list[Method]:
+    """The methods, each once. Results and the corpus tell them apart by name alone."""
+    unique = list({(m.name, getattr(m, "function", None)): m for m in methods}.values())
+    for name, count in Counter(method.name for method in unique).items():
+        if count > 1:
+            raise InputError(f"{count} methods are called {name}; use @algorithm(name=...)")
+    return unique
 
 
 def _named(names: Iterable[str]) -> list[Axiom]:
@@ -111,31 +143,17 @@ def _default_axioms(method: Method, in_full: bool, claims: set[Axiom]) -> list[A
     return [a for a in register.AXIOMS.values() if a in claims or not a.why_not_applicable(method)]
 
 
-def _of_cell(known: Iterable[Counterexample], cell: Cell) -> list[Counterexample]:
-    return [c for c in known if (c.method, c.axiom) == (cell.method.name, cell.axiom.name)]
-
-
-def _cells(
-    method: Method, axioms: Sequence[Axiom], budget: float, progress: Advance
-) -> Iterator[Cell]:
-    """A cell for each axiom, with its share of the time that is left when its turn comes."""
-    with prober_for(method) as prober:
-        cells = [Cell(method, axiom, prober, advance=progress) for axiom in axioms]
-        for cell in cells:  # what a first call imports and compiles is not search time
-            if not cell.axiom.why_not_applicable(method):
-                cell.tell("starting")
-                cell.probe([families.path(3)])
-        deadline = time.monotonic() + budget
-        for position, cell in enumerate(cells):
-            share = (deadline - time.monotonic()) / (len(cells) - position)
-            yield cell.within(max(share, budget / len(cells) / 2))
-
-
-def prove_again(cell: Cell, found: Counterexample) -> None:
-    """Have MaxSAT confirm what another engine found."""
-    if cell.method.exact and cell.method.engine != "maxsat":
-        with prober_for(cell.method.on_engine("maxsat")) as prober:
-            again = prober(cell.axiom, [found.case])
-        verdicts = [finding.violation.verdict for finding in again.findings.values()]
-        if verdicts != [found.violation.verdict]:
-            raise AssertionError(f"the exact engines disagree, which is a bug: {found.to_json()}")
+def _storable(network: Any) -> Graph:
+    """The user's graph, with labels that a corpus file can hold, and none if they are 0, 1, ..."""
+    graph = network if isinstance(network, Graph) else Graph.from_networkx(network)
+    if not graph.n:
+        raise InputError("the graph has no nodes")
+    parts = [p for name in graph.names for p in (name if type(name) is tuple else [name])]
+    if list(graph.names) == list(range(graph.n)):
+        return replace(graph, labels=None)
+    if not all(type(part) in (int, str) for part in parts):
+        raise InputError(
+            "node labels must be integers, strings or tuples of those; "
+            "networkx.convert_node_labels_to_integers(G) makes them so"
+        )
+    return graph

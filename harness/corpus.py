@@ -14,6 +14,7 @@ from .. import reports as shipped_reports
 from ..methods.atomic import write_whole
 from ..methods.errors import InputError, unknown
 from ..methods.numbers import exact
+from ..methods.outside.origin import Origin
 from .case import Case
 from .results import FORMAT, Counterexample, Violation
 
@@ -29,6 +30,7 @@ class _StoredFile(BaseModel):
     minimal: Literal["proven", "local"]
     case: dict[str, Any]
     violation: Violation
+    origin: Origin | None = None
 
 
 def load(reports: Path | None, shipped: bool = True) -> list[Counterexample]:
@@ -56,7 +58,7 @@ def read(path: Path) -> Counterexample:
         data = json.loads(path.read_bytes())
         version = data.get("format") if isinstance(data, dict) else None
         if not (isinstance(version, int) and version > FORMAT):
-            return _parsed(data)
+            return parsed(data)
     except ValidationError as error:
         first = error.errors()[0]
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
@@ -66,10 +68,13 @@ def read(path: Path) -> Counterexample:
     raise InputError(f"{path} has format {version}, newer than {FORMAT}; upgrade graphaxioms")
 
 
-def _parsed(data: object) -> Counterexample:
+def parsed(data: object) -> Counterexample:
+    """Raises `ValueError` for anything that is not a whole, coherent counterexample."""
     stored = _StoredFile.model_validate(data)
     case = Case.from_json(stored.case)
-    found = Counterexample(stored.method, stored.axiom, case, stored.violation, stored.minimal)
+    found = Counterexample(
+        stored.method, stored.axiom, case, stored.violation, stored.minimal, stored.origin
+    )
     if found.id != stored.id:
         raise ValueError("its id does not match its case")
     for panel in stored.violation.panels:

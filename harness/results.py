@@ -9,6 +9,8 @@ from typing import Any, Literal
 
 from ..methods.clustering import Clustering
 from ..methods.errors import unknown
+from ..methods.outside.origin import Origin
+from ..methods.registry import MethodLike, get, short_name
 from .case import Case
 
 #: The version of the corpus file format.
@@ -63,6 +65,8 @@ class Counterexample:
     case: Case
     violation: Violation
     minimal: Literal["proven", "local"] = "local"
+    #: For outside code, what a script needs in order to call it. It is no part of the id.
+    origin: Origin | None = None
 
     @property
     def id(self) -> str:
@@ -83,7 +87,12 @@ class Counterexample:
             "minimal": self.minimal,
             "case": self.case.to_json(),
             "violation": asdict(self.violation),
-        }
+        } | ({"origin": asdict(self.origin)} if self.origin else {})
+
+    def _repr_html_(self) -> str:
+        from .views import html
+
+        return html.counterexample(self)
 
 
 @dataclass(frozen=True)
@@ -107,6 +116,8 @@ class Result:
     replayed: dict[str, bool] = field(default_factory=dict)
     #: What else a reader must know about how far the search went.
     notes: tuple[str, ...] = ()
+    #: The ids of those counterexamples whose fault no stored case shows.
+    new_faults: tuple[str, ...] = ()
 
     @property
     def counterexample(self) -> Counterexample | None:
@@ -128,18 +139,24 @@ class Result:
 
 @dataclass(frozen=True, repr=False)
 class Report:
-    """The results of a run. `report["cpm", "richness"]` is one of them."""
+    """The results of a run. `report["cpm", "richness"]` is one of them.
+
+    A function of your own is found by itself, or by its name with or without its file.
+    """
 
     results: tuple[Result, ...]
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
 
-    def __getitem__(self, cell: tuple[str, str]) -> Result:
-        cells = {(result.method, result.axiom): result for result in self.results}
-        if cell not in cells:
-            raise unknown("cell", " ".join(cell), map(" ".join, cells))
-        return cells[cell]
+    def __getitem__(self, cell: tuple[MethodLike, str]) -> Result:
+        method, axiom = cell
+        name = method if isinstance(method, str) else get(method).name
+        cells = {(short_name(r.method), r.axiom): r for r in self.results}
+        cells |= {(r.method, r.axiom): r for r in self.results}
+        if (name, axiom) not in cells:
+            raise unknown("cell", f"{name} {axiom}", map(" ".join, cells))
+        return cells[name, axiom]
 
     @property
     def ok(self) -> bool:
@@ -153,3 +170,8 @@ class Report:
         from .views import text
 
         return text.report(self)
+
+    def _repr_html_(self) -> str:
+        from .views import html
+
+        return html.report(self)

@@ -16,11 +16,11 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
 
-from ..methods import InputError, get
+from ..methods import InputError
 from ..methods.atomic import write_whole
-from ..methods.registry import BUILT_IN
+from ..methods.registry import BUILT_IN, is_self_contained
 from .axioms import AXIOMS
-from .corpus import _parsed
+from .corpus import parsed
 from .results import Report, Result, Verdict
 from .search.checkpoint import _source_digest
 from .views import words
@@ -71,10 +71,7 @@ def load(reports: Path) -> Report:
 
 
 def _stamp(method: str) -> str:
-    with suppress(InputError):
-        if method.partition(":")[0] in BUILT_IN and not get(method).outside:
-            return _source_digest()
-    return uuid.uuid4().hex
+    return _source_digest() if is_self_contained(method) else uuid.uuid4().hex
 
 
 def _rank(result: Result) -> tuple[object, ...]:
@@ -96,7 +93,7 @@ def _read(path: Path) -> _Saved:
     try:
         data: dict[str, Any] = json.loads(path.read_bytes())
         fields = data["result"]
-        found = map(_parsed, filter(None, [fields["counterexample"], *fields["other_faults"]]))
+        found = map(parsed, filter(None, [fields["counterexample"], *fields["other_faults"]]))
         result = replace(_RESULT.validate_python(fields), counterexamples=tuple(found))
         return _Saved(int(data["time"]), str(data["stamp"]), result)
     except (ValueError, KeyError, TypeError, RecursionError):

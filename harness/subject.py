@@ -1,18 +1,32 @@
 """The method under test, as the axioms see it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from ..methods.clustering import Clustering
-from ..methods.errors import TooLarge
+from ..methods.errors import InputError, MethodFault, TooLarge
 from ..methods.graph import Graph
 from ..methods.method import Answers, Method
 from ..methods.numbers import Score
+from .case import Case
+
+Outcome = TypeVar("Outcome")
 
 SEEDS = (0, 1, 2, 3, 4)
 #: The most tied answers on one graph that are gone through one by one.
 MAX_TIES = 25_000
+
+
+class Call(NamedTuple):
+    """One use of the method: for its answers on a graph, or for the score of a clustering."""
+
+    graph: Graph
+    seed: int = 0
+    clustering: Clustering | None = None
+    #: Tells a call made again, under another global random state, from the first.
+    repeat: int = 0
 
 
 class Subject:
@@ -21,16 +35,21 @@ class Subject:
     def __init__(self, method: Method) -> None:
         self.method = method
         self.seeds = SEEDS if method.seeded else SEEDS[:1]
-        self.batch = method.batch()
+        self.batch = None if method.outside else method.batch()
         # An exact method's answers hold on to their solver, so fewer of them are kept.
-        self.answers = lru_cache(maxsize=128 if method.exact else 2**14)(self.fresh_answers)
+        self.answers = lru_cache(maxsize=128 if method.exact else 2**15)(self.fresh_answers)
+        #: Each fault since the probe last took them, and the case that shows it.
+        self.faults: list[tuple[MethodFault, Case]] = []
 
-    def fresh_answers(self, graph: Graph, seed: int) -> Answers:
+    def fresh_answers(self, graph: Graph, seed: int, repeat: int = 0) -> Answers:
         """Raises `OutsideDomain`, `TooLarge`, or `MethodFault` if the method itself fails."""
-        self.method.require_domain(graph)
-        answers = self.method.answers(graph, seed)
-        if self.method.exact and not answers.proven:
-            raise TooLarge(f"{self.method.name} is not exact on {graph.n} nodes")
+        method = self.method
+        method.require_domain(graph)
+        answers = self.call(Call(graph, seed, None, repeat), lambda: method.answers(graph, seed))
+        if method.exact and not answers.proven:
+            raise TooLarge(f"{method.name} is not exact on {graph.n} nodes")
+        if answers.undecided:
+            raise TooLarge(f"{method.name} is not certain on {graph.n} nodes")
         return answers
 
     def clusterings(self, graph: Graph, seed: int) -> Iterator[Clustering]:
@@ -43,3 +62,23 @@ class Subject:
         """The raw score of any clustering, for a method that has an objective."""
         assert self.method.objective
         return self.method.objective.score(graph, clustering)
+
+    def answer_elsewhere(self, graph: Graph, seed: int) -> Clustering | None:
+        """The first answer in an interpreter that hashes strings otherwise, if there is one."""
+        return None
+
+    def call(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
+        """Do what `call` stands for. Whatever goes wrong in it is the method's fault."""
+        try:
+            return self._attempt(call, action)
+        except InputError:
+            raise
+        except Exception as error:
+            fault = error if isinstance(error, MethodFault) else MethodFault.crash(error)
+            if not call.repeat:
+                seed = call.seed if self.method.seeded else None
+                self.faults.append((fault, Case(call.graph, call.clustering, seed=seed)))
+            raise fault from None
+
+    def _attempt(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
+        return action()

@@ -114,6 +114,12 @@ def is_self_contained(text: str) -> bool:
     return all(head in BUILT_IN and not BUILT_IN[head].startswith("adapters.") for head in heads)
 
 
+def short_name(name: str) -> str:
+    """A method's name without the file or module of its function."""
+    head, _, rest = name.partition(":")
+    return rest if rest and head not in BUILT_IN else name
+
+
 def factory(name: str) -> Callable[..., Method]:
     if name not in BUILT_IN:
         raise unknown("method", name, BUILT_IN)

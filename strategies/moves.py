@@ -60,6 +60,17 @@ def tidyings(graph: Graph) -> Iterator[Move]:
     yield Move(range(graph.n), partial(_sorted, int))
 
 
+def depth_first(graph: Graph) -> list[int]:
+    """The nodes in an order in which a run of them tends to hang together."""
+    order: dict[int, None] = {}
+    stack = list(reversed(range(graph.n)))
+    while stack:
+        if (node := stack.pop()) not in order:
+            order[node] = None
+            stack += graph.neighbours[node]
+    return list(order)
+
+
 def intricacy(number: Exact) -> int:
     """How hard a weight is to read: 0 for 1, then whole numbers, then fractions."""
     return abs(number.numerator - 1) + 8 * (number.denominator - 1)

@@ -44,6 +44,12 @@ class Axiom(ABC):
     has_kinds: ClassVar[bool] = False
     #: Whether one undecided case leaves it inconclusive, as for a claim that something exists.
     needs_every_case: ClassVar[bool] = False
+    #: Whether it does not apply to a method for which every case turns out to be outside its scope.
+    may_not_apply: ClassVar[bool] = False
+    #: Whether it can start from a user's network of thousands of nodes.
+    takes_large_graphs: ClassVar[bool] = False
+    #: Its part of the time budget for outside code, beside that of other axioms.
+    share: ClassVar[int] = 1
 
     @abstractmethod
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
@@ -71,6 +77,10 @@ class Axiom(ABC):
     def draws(self, method: Method, least: int, most: int) -> st.SearchStrategy[Graph | Case]:
         """Graphs, or whole cases, with a number of nodes in this range."""
         return draws.graphs(least, most, connected=method.domain == "connected")
+
+    def extent(self, method: Method, exhaustive: int, examples: int) -> tuple[int, int]:
+        """How far to walk and how much to draw, given what was asked for."""
+        return exhaustive, examples
 
     def covers(self, method: Method, n: int) -> bool:
         """Whether all cases of one unweighted graph per isomorphism class settle size n."""

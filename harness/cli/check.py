@@ -1,19 +1,23 @@
 """`graphaxioms check`."""
 
+import re
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import click
 
-from . import options
+from . import network_options, options
+from .method_options import declarations
 from .output import finish
+from .streaming import private_stdout
 
 
 @click.command("check")
 @click.argument("methods", nargs=-1, metavar="[METHOD]...")
-@click.option("--axiom", "axioms", multiple=True, metavar="NAME", help="Check only these axioms.")
-@click.option(
-    "--require", multiple=True, metavar="NAME", help="Add a claim, which can fail the run."
-)
+@options.axioms
+@options.require
 @click.option(
     "--exhaustive", type=int, metavar="N", help="Cover every graph up to N nodes.  [default: 7]"
 )
@@ -21,20 +25,51 @@ from .output import finish
     "--examples", type=int, metavar="N", help="Draw N graphs for each axiom.  [default: 200]"
 )
 @click.option("--corpus/--no-corpus", default=True, help="Whether stored cases are replayed first.")
+@declarations
+@click.option(
+    "--graph",
+    "file",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Start from this network, and shrink it if it fails.",
+)
+@network_options.format
+@network_options.weight
+@network_options.unweighted
 @options.seed
 @options.jobs
 @options.scheduler
 @options.engine
 @options.reports
 @options.as_json
-def command(methods: tuple[str, ...], as_json: bool, **settings: Any) -> None:
+def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settings: Any) -> None:
     """Search for the smallest graphs on which methods break axioms.
 
-    With no METHOD, compute Table 1 of Willson and Warnow.
+    METHOD is a built-in name, file.py:function or package.module:function, and then any :key=value
+    parts. With none, compute Table 1 of Willson and Warnow.
     """
     from ..checking import check
     from ..progress import progress_bar
 
-    with progress_bar() as advance:
-        report = check(*methods, progress=advance, **settings)
-    finish(report, as_json, str(report))
+    reading = {name: settings.pop(name) for name in ("format", "weight", "unweighted")}
+    if file:
+        settings["graph"] = _network(file, reading)
+    elif any(reading.values()):
+        raise click.UsageError("--format, --weight and --unweighted describe the file of --graph")
+    with private_stdout() as out:
+        with progress_bar() as advance:
+            report = check(*methods, progress=advance, **settings)
+        with redirect_stdout(out):
+            finish(report, as_json, str(report))
+
+
+def _network(file: Path, reading: dict[str, Any]) -> object:
+    """Labels that are all whole numbers become integers, as `nodetype=int` would make them."""
+    from ...methods.files import read_network
+    from ..views.words import printable
+
+    graph, summary = read_network(file, **reading)
+    click.echo(printable(f"{file}: {summary}"), err=True)
+    names = list(map(str, graph.names))
+    if all(re.fullmatch("0|[1-9][0-9]{0,17}", name) for name in names):
+        return replace(graph, labels=tuple(map(int, names)))
+    return graph

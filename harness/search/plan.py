@@ -1,27 +1,28 @@
 """The whole search for one cell, in order: replay, walk, draw and shrink, then the verdict."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...methods.graph import Graph
 from ..case import Case
 from ..results import Counterexample, Result, Verdict
 from .cell import Cell
+from .conclusion import conclude, counterexample
 from .draw import draw
 from .pool import Pool
 from .probe import Start
 from .shrink import shrink
-from .tally import Tally
+from .tally import Finding, Tally
 from .walk import Walk, walk
+
+__all__ = ["SHRINK_SECONDS", "Plan", "conclude", "follow_up", "search"]
 
 #: Shrinking may take this long for each fault, whatever else is left.
 SHRINK_SECONDS = 30
-#: With less than this share of its cases judged, a search that found nothing is no evidence.
-_LEAST_JUDGED_SHARE = 0.1
-#: The same for a search that ran out of time before this many cases.
-_FEWEST_CASES = 100
+#: The same for a case that is larger than any that is drawn.
+_LARGE_SHRINK_SECONDS = 180
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Plan:
     #: Where the walk runs, and where it notes finished shards.
     pool: Pool = field(default_factory=Pool)
     checkpoints: Path | None = None
+    #: The user's own graph, which is judged whatever time that takes.
+    given: Graph | None = None
 
 
 def search(cell: Cell, plan: Plan, stored: Sequence[Counterexample] = ()) -> Result:
@@ -41,46 +44,89 @@ def search(cell: Cell, plan: Plan, stored: Sequence[Counterexample] = ()) -> Res
     method, axiom = cell.method, cell.axiom
     if reason := axiom.why_not_applicable(method):
         return Result(method.name, axiom.name, Verdict.NOT_APPLICABLE, notes=(reason,))
+    seconds, unhurried = cell.seconds_left, cell.within(math.inf)
     tally, replayed = Tally(), {}
     for known in stored:
-        again = cell.within(math.inf).probe([known.case])
-        replayed[known.id] = bool(again.findings)
+        again = unhurried.probe([known.case])
+        if again.findings or again.complete:
+            replayed[known.id] = bool(again.findings)
         tally.add(again)
+    known_kinds = set(tally.findings)
+    on_given = _probe_given(unhurried, plan.given)
+    tally.add(on_given)
+    cell = cell.within(seconds)
+    exhaustive, examples = axiom.extent(method, plan.exhaustive, plan.examples)
     starts: list[Start] = list(axiom.own_cases(method))
     walked = Walk()
     if axiom.takes_any_graph(method):
-        starts += plan.graphs
-        walked = walk(
-            cell.within(cell.seconds_left / 2), plan.exhaustive, plan.pool, plan.checkpoints
-        )
+        starts[:0] = _suited(cell, plan.graphs)
+        walked = walk(cell.within(cell.seconds_left / 2), exhaustive, plan.pool, plan.checkpoints)
         tally.add(walked.tally)
     if axiom.has_kinds or not tally.firm:
-        tally.add(cell.within(cell.seconds_left / 2).probe(starts))
+        tally.add(cell.within(cell.seconds_left / (2 if examples else 1)).probe(starts))
     if axiom.takes_any_graph(method):
         settled = {known.case for known in stored} | {found.case for found in walked.minimal}
-        _draw_and_shrink(cell, plan, tally, walked.covered_up_to + 1, settled)
-    found = [
-        Counterexample(
-            method.name,
-            axiom.name,
-            *finding,
-            "proven" if walked.proves_minimal(finding) else "local",
+        drawing = replace(plan, examples=examples)
+        _draw_and_shrink(cell, drawing, tally, walked.covered_up_to + 1, settled)
+    result = conclude(cell, tally, walked, replayed)
+    if on_given.undecided and result.verdict is Verdict.UNREFUTED:
+        note = f"your graph was left undecided: {on_given.reason}"
+        verdict = Verdict.INCONCLUSIVE if axiom.group == "implementation" else result.verdict
+        result = replace(result, verdict=verdict, notes=(*result.notes, note))
+    elif on_given.outside and not on_given.judged:
+        result = replace(
+            result, notes=(*result.notes, f"your graph was skipped: {on_given.reason}")
         )
-        for finding in tally.findings.values()
-    ]
-    found.sort(key=lambda counterexample: counterexample.rank)
-    return Result(
-        method.name,
-        axiom.name,
-        found[0].violation.verdict if found else _verdict_without_finding(cell, tally),
-        cases=tally.judged or tally.graphs * _is_vacuous(tally),
-        skipped=tally.outside + tally.undecided,
-        exhaustive_up_to=walked.covered_up_to,
-        cut_short=tally.cut_short,
+    new = (found.id for found in result.counterexamples if found.violation.kind not in known_kinds)
+    return replace(result, new_faults=tuple(new))
+
+
+def follow_up(cell: Cell, result: Result, leads: Iterable[Case]) -> Result:
+    """The cell's result, with the faults that these cases show. Other axioms ran into them."""
+    cell = cell.within(math.inf)
+    best = {found.violation.kind: found for found in result.counterexamples}
+    old = {kind for kind, found in best.items() if found.id not in result.new_faults}
+    tally = cell.probe(list(leads))
+    for kind, finding in tally.findings.items():
+        if kind not in best or finding.case.size < best[kind].case.size:
+            best[kind] = counterexample(cell, _shrunk(cell, finding))
+    if not best:
+        return result
+    found = sorted(best.values(), key=lambda counterexample: counterexample.rank)
+    return replace(
+        result,
+        verdict=found[0].violation.verdict,
+        cases=result.cases + tally.judged,
         counterexamples=tuple(found),
-        replayed=replayed,
-        notes=_notes(cell, tally, walked),
+        new_faults=tuple(c.id for c in found if c.violation.kind not in old),
     )
+
+
+def _probe_given(cell: Cell, graph: Graph | None) -> Tally:
+    if graph is None or not cell.axiom.takes_any_graph(cell.method):
+        return Tally()
+    if not (starts := list(_suited(cell, [graph], any_size=cell.axiom.takes_large_graphs))):
+        return Tally(outside=1, reason=f"{graph.n:,} nodes are too many for this axiom")
+    cell.tell("judging your graph")
+    return cell.probe(starts)
+
+
+def _suited(cell: Cell, graphs: Iterable[Graph], any_size: bool = False) -> Iterator[Graph]:
+    """Those that are small enough, each once, and as simple graphs for the graph axioms."""
+    method, axiom = cell.method, cell.axiom
+    roomy = method.outside and not axiom.needs_every_case
+    most = math.inf if any_size else method.family_nodes if roomy else method.search_nodes
+    fitting = (graph for graph in graphs if 0 < graph.n <= most)
+    return iter(dict.fromkeys(map(_simple, fitting) if axiom.group == "graph" else fitting))
+
+
+def _simple(graph: Graph) -> Graph:
+    return Graph(graph.n, tuple((u, v) for u, v, w in graph.weighted_edges if u != v and w))
+
+
+def _shrunk(cell: Cell, finding: Finding) -> Finding:
+    large = finding.case.graph.n > cell.method.family_nodes
+    return shrink(cell.within(_LARGE_SHRINK_SECONDS if large else SHRINK_SECONDS), finding)
 
 
 def _draw_and_shrink(cell: Cell, plan: Plan, tally: Tally, least: int, settled: set[Case]) -> None:
@@ -94,7 +140,7 @@ def _draw_and_shrink(cell: Cell, plan: Plan, tally: Tally, least: int, settled: 
             tally.add(draw(cell, least, most, plan.examples, plan.seed + attempt, known))
         for finding in list(tally.findings.values()):
             if finding.case not in settled:
-                smaller = shrink(cell.within(SHRINK_SECONDS), finding)
+                smaller = _shrunk(cell, finding)
                 tally.findings[finding.violation.kind] = smaller
                 settled.add(smaller.case)
         if not looking or all(finding in before.values() for finding in tally.firm):
@@ -103,38 +149,3 @@ def _draw_and_shrink(cell: Cell, plan: Plan, tally: Tally, least: int, settled: 
             most = tally.firm[0].case.graph.n - 1
             if most < least:
                 return
-
-
-def _is_vacuous(tally: Tally) -> bool:
-    """Whether the method answered on many graphs, and no answer met the axiom's premise."""
-    return not (tally.judged or tally.undecided) and tally.graphs >= max(
-        _FEWEST_CASES, tally.outside
-    )
-
-
-def _verdict_without_finding(cell: Cell, tally: Tally) -> Verdict:
-    if _is_vacuous(tally):
-        return Verdict.UNREFUTED
-    attempted = tally.judged + tally.outside + tally.undecided
-    too_few = tally.judged <= _LEAST_JUDGED_SHARE * attempted or (
-        tally.cut_short and tally.judged < _FEWEST_CASES
-    )
-    needs_all = cell.axiom.needs_every_case or not cell.axiom.takes_any_graph(cell.method)
-    return Verdict.INCONCLUSIVE if too_few or (needs_all and tally.undecided) else Verdict.UNREFUTED
-
-
-def _notes(cell: Cell, tally: Tally, walked: Walk) -> tuple[str, ...]:
-    notes = []
-    if walked.tried_up_to > walked.covered_up_to:
-        notes.append(
-            f"sampled cases on one labelling of each graph up to {walked.tried_up_to} nodes"
-        )
-    if not cell.axiom.takes_any_graph(cell.method):
-        notes.append("growing families only, as the method states no bound")
-    if walked.resumed:
-        notes.append(f"{walked.resumed:,} shards come from an earlier run that was stopped")
-    if _is_vacuous(tally):
-        notes.append("it holds vacuously, as no graph tried gave it anything to test")
-    if tally.reason:
-        notes.append(f"cases were skipped: {tally.reason}")
-    return tuple(notes)

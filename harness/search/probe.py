@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -58,7 +58,7 @@ class LocalProber:
         effort: Effort = Effort.SAMPLE,
         seconds: float = math.inf,
     ) -> Tally:
-        probe = _Probe(axiom, self._subject, effort, time.monotonic() + seconds)
+        probe = Probe(axiom, self._subject, effort, time.monotonic() + seconds, Tally())
         for start in starts:
             probe.run(start)
         return probe.tally
@@ -66,13 +66,22 @@ class LocalProber:
 
 @contextmanager
 def prober_for(method: Method) -> Iterator[Prober]:
-    yield LocalProber(method)
+    """Outside code is probed in a worker, which starts on first use and ends with the block."""
+    if method.outside:
+        from ..isolation.prober import IsolatedProber
+
+        with closing(IsolatedProber(method)) as prober:
+            yield prober
+    else:
+        yield LocalProber(method)
 
 
-class _Probe:
-    def __init__(self, axiom: Axiom, subject: Subject, effort: Effort, deadline: float) -> None:
+class Probe:
+    def __init__(
+        self, axiom: Axiom, subject: Subject, effort: Effort, deadline: float, tally: Tally
+    ) -> None:
         self.axiom, self.subject, self.effort, self.deadline = axiom, subject, effort, deadline
-        self.tally = Tally()
+        self.tally = tally
 
     def run(self, start: Start) -> None:
         if self._out_of_time():
@@ -96,6 +105,9 @@ class _Probe:
                 self._judge([start])
         except (OutsideDomain, TooLarge, MethodFault) as error:
             self._skip(error)
+        while self.subject.faults:
+            fault, case = self.subject.faults.pop(0)
+            self.tally.note_fault((fault.axiom, fault.kind), case)
 
     def _screened(self, start: Start) -> Screened | None:
         if not self.subject.batch:

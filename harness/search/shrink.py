@@ -9,21 +9,51 @@ from .cell import Cell
 from .probe import Near
 from .tally import Finding
 
+#: Up to here, trying every move again after each success is cheap.
+_FEW_NODES = 30
+
 
 def shrink(cell: Cell, finding: Finding) -> Finding:
     """The finding at a local minimum, or as far as time allowed."""
-    kind = finding.violation.kind
+    finding = _thinned(cell, finding)
     while True:
         cell.tell(f"shrinking from {finding.case.graph.n} nodes")
         for candidate in _candidates(finding.case):
             if cell.seconds_left < 0:
                 return finding
-            found = cell.probe([Near(candidate)]).findings.get(kind)
-            if found and found.rank < finding.rank:
+            if found := _better(cell, candidate, finding):
                 finding = found
                 break
         else:
             return _tidied(cell, finding)
+
+
+def _better(cell: Cell, candidate: Case, finding: Finding) -> Finding | None:
+    found = cell.probe([Near(candidate)]).findings.get(finding.violation.kind)
+    return found if found and found.rank < finding.rank else None
+
+
+def _thinned(cell: Cell, finding: Finding) -> Finding:
+    """Delta debugging for a large graph: drop ever shorter runs of nodes, never starting over."""
+    length = finding.case.graph.n
+    connected = cell.method.domain == "connected"
+    while length > 1 and finding.case.graph.n > _FEW_NODES:
+        length = (min(length, finding.case.graph.n) + 1) // 2
+        # Nodes are named by their place before this pass, so the order holds as others go.
+        start, order = finding, moves.depth_first(finding.case.graph)
+        kept = set(order)
+        for end in range(len(order), 0, -length):
+            if cell.seconds_left < 0:
+                return finding
+            cell.tell(f"shrinking from {len(kept):,} nodes")
+            rest = kept.difference(order[max(0, end - length) : end])
+            if connected and rest:
+                rest = set(max(start.case.graph.components(rest), key=len))
+            if 0 < len(rest) < len(kept) and (
+                found := _better(cell, start.case.moved(moves.Move(sorted(rest))), finding)
+            ):
+                finding, kept = found, rest
+    return finding
 
 
 def _candidates(case: Case) -> Iterator[Case]:

@@ -37,6 +37,9 @@ class Tally:
     cut_short: bool = False
     #: The best finding of each kind.
     findings: dict[str, Finding] = field(default_factory=dict)
+    #: Where the method itself failed on the way: the smallest case for each check and kind. These
+    #: are leads, which that check has yet to judge.
+    faults: dict[tuple[str, str], Case] = field(default_factory=dict)
 
     @property
     def complete(self) -> bool:
@@ -51,6 +54,10 @@ class Tally:
         if known is None or finding.rank < known.rank:
             self.findings[finding.violation.kind] = finding
 
+    def note_fault(self, fault: tuple[str, str], case: Case) -> None:
+        if fault not in self.faults or case.size < self.faults[fault].size:
+            self.faults[fault] = case
+
     def add(self, other: "Tally") -> None:
         self.judged += other.judged
         self.graphs += other.graphs
@@ -60,3 +67,5 @@ class Tally:
         self.cut_short |= other.cut_short
         for finding in other.findings.values():
             self.record(finding)
+        for fault, case in other.faults.items():
+            self.note_fault(fault, case)

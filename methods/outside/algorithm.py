@@ -137,7 +137,7 @@ def algorithm(
         return Algorithm(
             name=origin.name,
             function=function,
-            origin=replace(origin, function=name or origin.function),
+            origin=replace(origin, function=name or origin.function, clusters=True),
             claims=frozenset([satisfies] if isinstance(satisfies, str) else satisfies),
             domain=domain,
             weighted="weight" in _parameters(function) if weighted is None else weighted,

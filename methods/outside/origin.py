@@ -19,6 +19,8 @@ class Origin:
     #: A module, or a file's path from the folder in which the run took place.
     source: str
     function: str
+    #: Whether the function clusters a graph. If not, it is an objective's score.
+    clusters: bool = False
     #: Keyword arguments, each value as a Python literal.
     parameters: tuple[tuple[str, str], ...] = ()
     #: The parameter that takes the seed.

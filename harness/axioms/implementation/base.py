@@ -1,0 +1,64 @@
+"""What the checks on implementations share: a case is one graph and one seed."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from hypothesis import strategies as st
+
+from ....methods.graph import Graph
+from ....methods.method import Method
+from ....strategies import draws
+from ....strategies.weights import weighted_graphs
+from ...case import Case
+from ...results import Panel
+from ...subject import Subject
+from ..axiom import Axiom, Effort
+from .inputs import MOST_VARIED_NODES, inputs, shapes
+
+#: Built-in methods have tests of their own, and a longer walk would prove nothing more.
+_BUILT_IN_WALK, _BUILT_IN_EXAMPLES_SHARE = 5, 5
+
+
+class Check(Axiom):
+    group = "implementation"
+    takes_large_graphs = True
+
+    def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
+        return iter(inputs(subject.method, graph))
+
+    def own_cases(self, method: Method) -> Iterator[Case | Graph]:
+        return shapes(method.search_nodes if method.outside else 0)
+
+    def draws(self, method: Method, least: int, most: int) -> st.SearchStrategy[Graph | Case]:
+        connected = method.domain == "connected"
+        sizes = [least, max(least, most * 2 // 3)] if method.outside else [least]
+        plain = [draws.graphs(fewest, most, connected=connected) for fewest in sizes]
+        weighted = [weighted_graphs(least, most, connected=connected)] if method.weighted else []
+        return st.one_of(*plain, *weighted)
+
+    def extent(self, method: Method, exhaustive: int, examples: int) -> tuple[int, int]:
+        if method.outside:
+            return exhaustive, examples
+        return min(exhaustive, _BUILT_IN_WALK), -(-examples // _BUILT_IN_EXAMPLES_SHARE)
+
+    def covers(self, method: Method, n: int) -> bool:
+        """No list of graphs holds every choice of labels, order, weights and seed."""
+        return False
+
+    def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
+        """A move can cure a fault that another seed or order brings back."""
+        yield case
+        if case.graph.n <= MOST_VARIED_NODES:
+            for other in self.cases(subject, case.graph, Effort.SAMPLE):
+                yield other
+                if other.graph != case.graph and other.seed != case.seed:
+                    yield replace(other, seed=case.seed)
+
+
+def call_panel(case: Case) -> Panel:
+    """The graph alone, for a call that gave no answer to show."""
+    return Panel("graph", remark="" if case.seed is None else f"seed {case.seed}")
+
+
+def with_seed(role: str, case: Case) -> str:
+    return role if case.seed is None else f"{role} with seed {case.seed}"

@@ -1,0 +1,123 @@
+"""Traits that compare two calls. Answers that are as good as each other count as a tie."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+
+from ....methods.clustering import Clustering, renumbered, restricted
+from ....methods.errors import OutsideDomain
+from ....methods.graph import Graph
+from ....methods.method import Method
+from ....methods.numbers import Exact, exact
+from ...case import Case
+from ...results import Panel, Verdict, Violation
+from ...subject import Subject
+from ..axiom import Effort
+from .base import Check, with_seed
+from .scoring import agree, true_score
+
+#: Floats are scaled by a power of two without any rounding.
+_EXACT_FACTORS: tuple[Exact, ...] = (2, Fraction(1, 2), 2**30, Fraction(1, 2**30))
+_FACTORS = (*_EXACT_FACTORS, 10, Fraction(1, 10))
+_TINY_NODES = 4
+
+
+class LabelInvariance(Check):
+    """The answer does not depend on the nodes' labels, or on the order of nodes and edges."""
+
+    name = "label-invariance"
+    group = "trait"
+
+    def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
+        return (case for case in super().cases(subject, graph, effort) if case.graph.labels)
+
+    def judge(self, subject: Subject, case: Case) -> Violation | None:
+        graph, seed = case.graph, case.seed or 0
+        order, plain = in_order(graph)
+        answers, others = subject.answers(graph, seed), subject.answers(plain, seed)
+        first = answers.first.clustering
+        if restricted(first, order) in others:
+            return None
+        other = renumbered(others.first.clustering, order)
+        tied = answers.tied or _are_as_good(subject, graph, first, other)
+        return Violation(
+            Verdict.TIE_DEPENDENT if tied else Verdict.REFUTED,
+            "The answer changes when the nodes are sorted and numbered, and the edges sorted.",
+            (Panel("graph", first, with_seed("answer", case)), Panel("sorted", other, "answer")),
+        )
+
+
+class WeightScaleInvariance(Check):
+    """The answer stays when every weight is multiplied by the same number."""
+
+    name = "weight-scale-invariance"
+    group = "trait"
+
+    def why_not_applicable(self, method: Method) -> str | None:
+        return None if method.weighted else "it ignores weights"
+
+    def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
+        cases = [c for c in super().cases(subject, graph, effort) if not c.graph.labels]
+        for position, case in enumerate(cases if graph.edges else ()):
+            one = _FACTORS[(position + len(graph.edges)) % len(_FACTORS)]
+            for factor in _FACTORS if graph.n <= _TINY_NODES else [one]:
+                yield _scaled(replace(case, details=(("factor", str(factor)),)))
+
+    def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
+        return super().nearby(subject, _scaled(case))
+
+    def judge(self, subject: Subject, case: Case) -> Violation | None:
+        graph, seed, factor = case.graph, case.seed or 0, _factor(case)
+        if factor <= 0 or not case.edited_graph or case != _scaled(case):
+            return None
+        answers, others = subject.answers(graph, seed), subject.answers(case.edited_graph, seed)
+        first, other = answers.first.clustering, others.first.clustering
+        if first in others:
+            return None
+        method = subject.method
+        may_be_rounding = factor not in _EXACT_FACTORS and not (method.aim or method.exact)
+        tied = answers.tied or may_be_rounding or _are_as_good(subject, graph, first, other)
+        return Violation(
+            Verdict.TIE_DEPENDENT if tied else Verdict.REFUTED,
+            f"The answer changes when every weight is multiplied by {factor}.",
+            (
+                Panel("graph", first, with_seed("answer", case)),
+                Panel("then", other, "answer", edited=True),
+            ),
+        )
+
+
+def in_order(graph: Graph) -> tuple[list[int], Graph]:
+    """The nodes by their labels, and the graph with those as 0, 1, ... and its edges sorted."""
+    texts = list(map(repr, graph.names))
+    order = sorted(range(graph.n), key=lambda node: (len(texts[node]), texts[node]))
+    moved = replace(graph.subgraph(order), labels=None)
+    return order, moved.with_edges(sorted(moved.weighted_edges))
+
+
+def _factor(case: Case) -> Exact:
+    return exact(case.detail("factor") or 1)
+
+
+def _scaled(case: Case) -> Case:
+    factor, graph = _factor(case), case.graph
+    edges = ((u, v, weight * factor) for u, v, weight in graph.weighted_edges)
+    return replace(case, edited_graph=graph.with_edges(edges))
+
+
+def _are_as_good(subject: Subject, graph: Graph, first: Clustering, other: Clustering) -> bool:
+    """Whether they score the same, or have clusters that no sum over edges can tell apart."""
+    method = subject.method
+    if method.aim or method.objective:
+        with suppress(OutsideDomain):
+            return agree(*(true_score(subject, method.aim, graph, c) for c in (first, other)))
+    return _profile(graph, first) == _profile(graph, other)
+
+
+def _profile(graph: Graph, clustering: Clustering) -> Counter[tuple[int, Exact, Exact]]:
+    return Counter(
+        (len(nodes), graph.subgraph(nodes).total_weight, sum(graph.strengths[v] for v in nodes))
+        for nodes in clustering
+    )

@@ -1,0 +1,129 @@
+"""Promises about one answer, which a method may make."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+
+from ....methods.errors import OutsideDomain, TooLarge
+from ....methods.graph import Graph
+from ....methods.method import Answer, Method
+from ....methods.objectives.objective import beats
+from ...case import Case
+from ...results import Panel, Verdict, Violation
+from ...subject import Call, Subject
+from ..axiom import Effort
+from ..panels import number
+from .base import Check, with_seed
+from .scoring import OF_OBJECTIVE, agree, has_moderate_weights, true_score
+
+_TIES_CHECKED = 8
+#: The optimum is found in a few milliseconds up to here.
+_MOST_SOLVED_NODES = 16
+
+
+class ConnectedClusters(Check):
+    """Each cluster is connected by its own edges."""
+
+    name = "connected-clusters"
+    group = "trait"
+
+    def judge(self, subject: Subject, case: Case) -> Violation | None:
+        graph, answers = case.graph, subject.answers(case.graph, case.seed or 0)
+        linked = graph if graph.weights is None else replace(graph, weights=None)
+        for answer in islice(answers, _TIES_CHECKED):
+            for cluster in answer.clustering:
+                if len(cluster) > 1 and (parts := len(linked.components(cluster))) > 1:
+                    role = with_seed("a tied answer" if answers.tied else "answer", case)
+                    return Violation(
+                        Verdict.TIE_DEPENDENT if answers.tied else Verdict.REFUTED,
+                        f"A cluster of {len(cluster)} nodes falls into {parts} parts.",
+                        (Panel("graph", answer.clustering, role),),
+                    )
+        return None
+
+
+class _AboutScores(Check):
+    """Each case names the objective, so that it can be judged again without being told."""
+
+    group = "trait"
+
+    def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
+        aim = subject.method.aim
+        for case in super().cases(subject, graph, effort):
+            if has_moderate_weights(case.graph):
+                yield replace(case, details=(("objective", aim.name),)) if aim else case
+
+    def aim(self, method: Method, case: Case) -> Method | None:
+        name = case.detail("objective")
+        if name not in (None, method.aim and method.aim.name):
+            raise TooLarge(f"a stored case needs --objective {name}")
+        return method.aim
+
+
+class ReportedScore(_AboutScores):
+    """The score that comes with an answer is that answer's score."""
+
+    name = "reported-score"
+    may_not_apply = True
+
+    def why_not_applicable(self, method: Method) -> str | None:
+        return None if method.aim or method.objective else "no --objective is named"
+
+    def judge(self, subject: Subject, case: Case) -> Violation | None:
+        answer = subject.answers(case.graph, case.seed or 0).first
+        if answer.score is None:
+            raise OutsideDomain("it returns no score")
+        aim = self.aim(subject.method, case)
+        score = true_score(subject, aim, case.graph, answer.clustering)
+        if agree(answer.score, score):
+            return None
+        return Violation(
+            Verdict.REFUTED,
+            f"It reports a score of {number(answer.score)}, and the answer's is {number(score)}.",
+            (Panel("graph", answer.clustering, with_seed("answer", case)),),
+            aim.name if aim else "",
+        )
+
+
+class Optimal(_AboutScores):
+    """The answer reaches the exact optimum of the objective that the method aims at."""
+
+    name = "optimal"
+
+    def why_not_applicable(self, method: Method) -> str | None:
+        return None if method.aim else "no --objective is named"
+
+    def judge(self, subject: Subject, case: Case) -> Violation | None:
+        graph, aim = case.graph, self.aim(subject.method, case)
+        if aim is None:
+            return None
+        if graph.n > (aim.search_nodes if aim.outside else _MOST_SOLVED_NODES):
+            raise TooLarge(f"the optimum of {aim.name} is not sought on {graph.n} nodes")
+        answers = subject.answers(graph, case.seed or 0)
+        clustering = answers.first.clustering
+        score = true_score(subject, aim, graph, clustering)
+        if aim.outside:
+            best = subject.call(Call(graph, 0, None, OF_OBJECTIVE), lambda: _optimum(aim, graph))
+        else:
+            best = _optimum(aim, graph)
+        assert best.score is not None
+        if not beats(best.score, score):
+            return None
+        return Violation(
+            Verdict.TIE_DEPENDENT if answers.tied else Verdict.REFUTED,
+            f"The answer misses the optimum of {aim.name} by {number(best.score - score)}.",
+            (
+                Panel("graph", clustering, with_seed("answer", case), f"score {number(score)}"),
+                Panel("better", best.clustering, "optimum", f"score {number(best.score)}"),
+            ),
+            aim.name,
+        )
+
+
+@lru_cache(maxsize=8)
+def _optimum(aim: Method, graph: Graph) -> Answer:
+    answers = aim.answers(graph)
+    if not answers.proven:
+        raise TooLarge(f"{aim.name} is not exact on {graph.n} nodes")
+    return answers.first
