@@ -12,7 +12,7 @@ from ...methods.numbers import Exact, exact
 from ..case import Case
 from ..results import Counterexample, Panel
 from . import words
-from .geometry import distance_to_segment, gap, hull
+from .geometry import apart, distance_to_segment, hull
 from .layout import layout
 from .shapes import FAINT, GREY, INK, PAPER, Disc, Line, Picture, Shape, Text, framed, tint
 
@@ -24,7 +24,7 @@ _EDIT = "#c8341a"
 _NODE, _REGION, _LOOP = 11, 19, 10  # radii
 _EDGE, _ANNOTATED_EDGE, _REWEIGHED_EDGE = 62, 84, 108
 #: From this many edges on, they are thinner.
-_DENSE = 40
+_DENSE = 60
 _LONGEST_INSIDE, _LONGEST_LABEL = 2, 14
 
 
@@ -52,9 +52,10 @@ def pictures(found: Counterexample) -> list[Picture]:
         length = _REWEIGHED_EDGE
     places = [place * length for place in layout(union, clusterings)]
     drawings: list[list[Shape]] = []
-    clusters: list[_Cluster] = []
+    earlier: list[_Cluster] = []
     for panel, clustering in zip(panels, clusterings, strict=True):
-        clusters = _numbered(clustering, clusters)
+        clusters = _numbered(clustering, earlier)
+        earlier += clusters
         drawings.append(_Step(case, panel, clusters, places, union.edges).shapes())
     return framed(drawings, margin=6)
 
@@ -62,7 +63,9 @@ def pictures(found: Counterexample) -> list[Picture]:
 def _numbered(clustering: Sequence[tuple[int, ...]], before: list[_Cluster]) -> list[_Cluster]:
     """Each cluster takes the number of the earlier one that it shares most with, or a new one."""
     shared = [
-        (-len({*new} & {*old.nodes}), old.number, new) for new in clustering for old in before
+        (-len({*new} & {*old.nodes}) - (new == old.nodes), old.number, new)
+        for new in clustering
+        for old in before
     ]
     numbers: dict[tuple[int, ...], int] = {}
     for overlap, number, new in sorted(shared):
@@ -100,7 +103,7 @@ class _Step:
         self.weighted = bool(case.graph.weights or (case.edited_graph or case.graph).weights)
         #: Segments to stay away from. A node is one of length 0.
         self.taken = [(places[u], places[v]) for u, v in edges] + [(p, p) for p in places]
-        self.loops = {u: self._beside(u, _NODE + _LOOP - 3) for u, v in edges if u == v}
+        self.loops = {u: self._loop(u) for u, v in edges if u == v}
 
     def shapes(self) -> list[Shape]:
         centres = list(self._centres())
@@ -117,7 +120,7 @@ class _Step:
     def hulls(self) -> list[tuple[complex, ...]]:
         """The clusters' outlines, or none if one would touch another or hold a stranger."""
         hulls = [hull(self.places[node] for node in cluster.nodes) for cluster in self.clusters]
-        return hulls if all(gap(*pair) > 2 * _REGION for pair in combinations(hulls, 2)) else []
+        return hulls if all(apart(*pair, 2 * _REGION) for pair in combinations(hulls, 2)) else []
 
     def _regions(self) -> Iterator[Shape]:
         for cluster, corners in zip(self.clusters, self.hulls, strict=False):
@@ -193,6 +196,13 @@ class _Step:
     @cached_property
     def names_fit(self) -> bool:
         return _names_fit(self.graph)
+
+    def _loop(self, node: int) -> complex:
+        """Its centre, on the side where there is room for its label too."""
+        outward = self._beside(node, _NODE + 3 * _LOOP) - self.places[node]
+        centre = self.places[node] + outward / abs(outward) * (_NODE + _LOOP - 3)
+        self.taken.append((centre, centre))
+        return centre
 
     def _beside(self, node: int, distance: float, half: float = 0) -> complex:
         directions = -1j * np.exp(2j * np.pi * np.arange(16) / 16)

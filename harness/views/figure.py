@@ -1,4 +1,4 @@
-"""A counterexample as one figure: its pictures in a row, with arrows and captions."""
+"""A counterexample as one figure: its pictures, with arrows and captions."""
 
 import re
 import textwrap
@@ -9,7 +9,7 @@ from . import words
 from .drawing import pictures
 from .shapes import GREY, INK, Line, Picture, Shape, Text, framed, moved
 
-_LEAST_COLUMN, _LEAST_TITLED, _MARGIN = 190, 420, 12
+_LEAST_COLUMN, _WIDE, _LEAST_TITLED, _MARGIN = 190, 400, 420, 12
 _LINE_HEIGHT, _MOST_LINES = 1.4, 8
 
 
@@ -19,17 +19,46 @@ def figure(found: Counterexample, size: float = 12) -> Picture:
     drawn = pictures(found) or [_placeholder(words.too_large(case))] * len(panels)
     column = max([_LEAST_COLUMN if panels[1:] else 300, *(picture.width for picture in drawn)])
     between = 6.3 * size
+    changes = [words.change_before(case, panels, position) for position in range(len(panels))]
     shapes: list[Shape] = []
-    for position, (panel, picture) in enumerate(zip(panels, drawn, strict=True)):
-        middle = position * (column + between)
-        shapes += moved(picture.shapes, middle - picture.width / 2)
-        caption = [Text(0, panel.title, size, bold=True)]
-        caption += [Text(0, line, size) for line in words.caption(case, panel)]
-        shapes += _paragraphs(caption, complex(middle, picture.height + 4), column + between / 2)
-        if change := words.change_before(case, panels, position):
-            at = complex(middle - (column + between) / 2, picture.height / 2)
-            shapes += _arrow(at, [Text(0, line, size - 1) for line in change], between)
+    top = 0.0
+    for row in _rows(changes, drawn):
+        bottom = top
+        for place, position in enumerate(row):
+            panel, picture = panels[position], drawn[position]
+            middle = (place - (len(row) - 1) / 2) * (column + between)
+            change = [Text(0, line, size - 1) for line in changes[position]]
+            if change and place:
+                at = complex(middle - (column + between) / 2, top + picture.height / 2)
+                shapes += _arrow_right(at, change, between)
+            elif change:
+                lines = _paragraphs(change, top * 1j, column)
+                shapes += [*lines, *_arrow(lines[-1].at + (size + 14) * 1j, 14j)]
+                top = lines[-1].at.imag + size + 36
+            shapes += moved(picture.shapes, complex(middle - picture.width / 2, top))
+            caption = [Text(0, panel.title, size, bold=True)]
+            caption += [Text(0, line, size) for line in words.caption(case, panel)]
+            below = complex(middle, top + picture.height + 4)
+            lines = _paragraphs(caption, below, column + between / 2)
+            shapes += lines
+            bottom = max([bottom, below.imag, *(line.at.imag for line in lines)])
+        top = bottom + 1.6 * size
     return framed([shapes], margin=2)[0]
+
+
+def stacked(drawn: list[Picture]) -> bool:
+    """Whether the steps run down the page, as they would be too small side by side."""
+    return len(drawn) > 2 or any(picture.width > _WIDE for picture in drawn)
+
+
+def _rows(changes: list[list[str]], drawn: list[Picture]) -> list[list[int]]:
+    """The positions of the steps in each row."""
+    rows: list[list[int]] = []
+    for position, (change, picture) in enumerate(zip(changes, drawn, strict=True)):
+        if not rows or rows[-1][1:] or picture.width > _WIDE or (change and stacked(drawn)):
+            rows.append([])
+        rows[-1].append(position)
+    return rows
 
 
 def titled(found: Counterexample) -> Picture:
@@ -52,13 +81,15 @@ def _placeholder(reason: str) -> Picture:
     return framed([[*_paragraphs([Text(0, reason, colour=GREY)], 0, _LEAST_COLUMN)]], _MARGIN)[0]
 
 
-def _arrow(at: complex, texts: list[Text], width: float) -> list[Shape]:
-    lines, tip = _paragraphs(texts, 0, width), at + 22
-    return [
-        *moved(lines, at - lines[-1].at - 1.2j * lines[-1].size),
-        Line((at - 22, tip), INK, 1.2),
-        Line((tip - 6 - 4j, tip, tip - 6 + 4j), INK, 1.2),
-    ]
+def _arrow_right(at: complex, texts: list[Text], width: float) -> list[Shape]:
+    lines = _paragraphs(texts, 0, width)
+    return [*moved(lines, at - lines[-1].at - 1.2j * lines[-1].size), *_arrow(at, 22)]
+
+
+def _arrow(middle: complex, half: complex) -> list[Shape]:
+    tip, forward = middle + half, half / abs(half)
+    head = (tip - (6 + 4j) * forward, tip, tip - (6 - 4j) * forward)
+    return [Line((middle - half, tip), INK, 1.2), Line(head, INK, 1.2)]
 
 
 def _paragraphs(texts: Iterable[Text], top: complex, width: float) -> list[Text]:

@@ -9,9 +9,14 @@ from numpy.typing import NDArray
 Places: TypeAlias = NDArray[np.complex128]
 
 
-def distance_to_segment(point: Places, a: Places, b: Places) -> NDArray[np.float64]:
+def nearest_share(point: Places, a: Places, b: Places) -> NDArray[np.float64]:
+    """How far along the segment ab its nearest point is, from 0 to 1."""
     along = ((point - a) * np.conj(b - a)).real / (abs(b - a) ** 2 + 1e-12)
-    return np.asarray(abs(a + along.clip(0, 1) * (b - a) - point))
+    return np.asarray(along.clip(0, 1))
+
+
+def distance_to_segment(point: Places, a: Places, b: Places) -> NDArray[np.float64]:
+    return np.asarray(abs(a + nearest_share(point, a, b) * (b - a) - point))
 
 
 def crosses(a: Places, b: Places, c: Places, d: Places) -> NDArray[np.bool_]:
@@ -39,13 +44,17 @@ def hull(points: Iterable[complex]) -> tuple[complex, ...]:
     return tuple(half(ordered) + half(ordered[::-1]) or ordered)
 
 
-def gap(one: tuple[complex, ...], other: tuple[complex, ...]) -> float:
-    """The distance between two hulls, which is 0 if they overlap."""
+def apart(one: tuple[complex, ...], other: tuple[complex, ...], distance: float) -> bool:
+    """Whether two hulls are further than this from each other."""
+    reach = sum(max(abs(point - corners[0]) for point in corners) for corners in (one, other))
+    if abs(one[0] - other[0]) - reach > distance:
+        return True
     a, c = np.array(one)[:, None], np.array(other)[None]
     b, d = np.roll(a, -1), np.roll(c, -1)
     holds = (len(one) > 2 and (((c - a) * np.conj(b - a)).imag > 0).all(0).any()) or (
         len(other) > 2 and (((a - c) * np.conj(d - c)).imag > 0).all(1).any()
     )
     if holds or crosses(a, b, c, d).any():
-        return 0.0
-    return float(min(distance_to_segment(c, a, b).min(), distance_to_segment(a, c, d).min()))
+        return False
+    gap = min(distance_to_segment(c, a, b).min(), distance_to_segment(a, c, d).min())
+    return bool(gap > distance)

@@ -3,6 +3,7 @@
 from ..results import Counterexample, Report
 from . import python, svg, table
 from .drawing import pictures
+from .figure import stacked
 from .rendering import render
 
 #: A longer reproduction is left to `graphaxioms show`, to keep the page quick.
@@ -19,7 +20,13 @@ def counterexample(found: Counterexample) -> str:
 
 def _page(template: str, **values: object) -> str:
     return render(
-        template, table=table, pictures=pictures, svg=svg.picture, script=_script, **values
+        template,
+        table=table,
+        pictures=pictures,
+        stacked=stacked,
+        svg=svg.picture,
+        script=_script,
+        **values,
     )
 
 

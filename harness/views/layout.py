@@ -1,13 +1,13 @@
 """Where nodes go: one place for each, shared by all the steps of a counterexample.
 
 Each component is laid out by stress majorisation (Gansner, Koren and North, 2004) from a few
-fixed starts. The placement with the fewest flaws wins, and is nudged if it still has some.
+fixed starts. The placement with the fewest flaws wins, after easing if all have some.
 Places are complex numbers, and an edge is about 1 long.
 """
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import combinations, pairwise
+from itertools import pairwise
 from typing import TypeAlias
 
 import numpy as np
@@ -15,17 +15,16 @@ from numpy.typing import NDArray
 
 from ...methods.clustering import Clustering, restricted
 from ...methods.graph import Graph
-from .geometry import Places, crosses, distance_to_segment
+from .crowding import Crowding
+from .geometry import Places, crosses
 
 Floats: TypeAlias = NDArray[np.float64]
 
 #: How much longer an edge is if some clustering cuts it.
 _CUT_LENGTH = 1.3
-#: The room that a node wants: from a node, from an edge, and from a cluster that it is not in.
-_FROM_NODE, _FROM_EDGE, _FROM_CLUSTER = 0.8, 0.36, 0.72
 _BETWEEN_COMPONENTS = 1.0
-#: A larger component gets one start and no nudging, which keeps the time low.
-_MOST_POLISHED = 16
+#: Components with more nodes than these get fewer starts, which keeps the time low.
+_SMALL, _MIDDLING = 16, 40
 
 
 def layout(graph: Graph, clusterings: Sequence[Clustering]) -> list[complex]:
@@ -60,31 +59,26 @@ def _component(graph: Graph, linked: Graph, clusterings: tuple[Clustering, ...])
     wanted = _distances(linked, together)
     order = sorted(range(n), key=lambda v: [int(same[v].argmax()) for same in together])
     ring = np.exp(2j * np.pi * np.argsort(order) / n) / (2 * np.sin(np.pi / n))
-    if n > 3 and len(graph.edges) > (0.75 if n <= _MOST_POLISHED else 0.3) * n * (n - 1) / 2:
+    if n > 3 and len(graph.edges) > (0.75 if n <= _SMALL else 0.3) * n * (n - 1) / 2:
         return _upright(ring)
-    if n > _MOST_POLISHED:
-        places = _relaxed(_projected(wanted)[None], wanted)[0]
-        closest = abs(places[:, None] - places)[np.triu_indices(n, 1)].min()
-        return _upright(places * _FROM_NODE / np.clip(closest, 0.4, _FROM_NODE))
-    random = np.random.RandomState(0)  # whose stream is the same in every version of numpy
-
-    def noise(count: int) -> Places:
-        return random.normal(size=(count, n)) + 1j * random.normal(size=(count, n))
+    crowding = Crowding(graph, together if n <= _MIDDLING else [])
 
     def best_of(options: Places) -> tuple[Places, float]:
-        flaws = _crowding(options, graph, together)
+        flaws = crowding.flaws(options)
         costs = 12 * flaws + 0.3 * _crossings(options, graph) + _stress(options, wanted)
         winner = costs.round(3).argmin()
         return options[winner], float(flaws[winner])
 
+    random = np.random.RandomState(0)  # whose stream is the same in every version of numpy
+    noise = random.normal(size=(16, n, 2)) @ [1, 1j]
     start = _projected(wanted)
-    relaxed = _relaxed(np.vstack([start.real, start, ring, noise(14)]), wanted)
-    best, flaws = best_of(np.vstack([relaxed, ring, 1.15 * relaxed]))
-    for step in np.geomspace(0.5, 0.05, 40):
-        if flaws < 0.03:
-            break
-        nudges = step * noise(24) * (random.random_sample((24, n)) < 1.5 / n)
-        best, flaws = best_of(np.vstack([best, 1.05 * best, best + nudges]))
+    count = 16 if n <= _SMALL else 6 if n <= _MIDDLING else 2
+    relaxed = _relaxed(np.vstack([start.real, start, ring, *noise][:count]), wanted)
+    best, flaws = best_of(np.vstack([relaxed, 1.15 * relaxed, ring]))
+    if flaws > 0.03:
+        # Shaken, since a node in the middle of an edge has no side to leave by.
+        shaken = np.vstack([relaxed + 0.02 * noise[:count], 1.2 * best + 0.25 * noise[1:count]])
+        best, _ = best_of(np.vstack([best, crowding.eased(shaken)]))
     return _upright(best)
 
 
@@ -138,25 +132,6 @@ def _stress(options: Places, wanted: Floats) -> Floats:
 def _crossings(options: Places, graph: Graph) -> Floats:
     a, b = (options[:, end] for end in graph.ends.T)
     return np.asarray(crosses(a[..., None], b[..., None], a[:, None], b[:, None]).sum((1, 2)) / 2)
-
-
-def _crowding(options: Places, graph: Graph, together: list[NDArray[np.bool_]]) -> Floats:
-    """By how much nodes lack room, and how often two clusters of one step run across each other."""
-    pairs = list(combinations(range(graph.n), 2))
-    u, v = np.array(pairs).T
-    a, b = options[:, u], options[:, v]
-    room = np.zeros((len(pairs), graph.n))  # that each node wants from each pair's segment
-    room[[pair in graph.edges for pair in pairs]] = _FROM_EDGE
-    flaws = (_FROM_NODE - abs(a - b)).clip(0).sum(1)
-    for same in together:
-        inside = np.flatnonzero(same[u, v])
-        room[same[u, v][:, None] & ~same[u] & same.diagonal()] = _FROM_CLUSTER
-        i, j = inside[np.array(np.nonzero(np.triu(~same[np.ix_(u[inside], u[inside])])))]
-        flaws += crosses(a[:, i], b[:, i], a[:, j], b[:, j]).any(1)
-    room[range(len(pairs)), u] = room[range(len(pairs)), v] = 0
-    pair, node = np.nonzero(room)
-    lack = room[pair, node] - distance_to_segment(options[:, node], a[:, pair], b[:, pair])
-    return np.asarray(flaws + lack.clip(0).sum(1))
 
 
 def _upright(places: Places) -> Places:

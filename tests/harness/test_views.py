@@ -47,7 +47,9 @@ HUGE = Counterexample(
     Case(Graph.of(5000, ((v, v + 1) for v in range(4999)))),
     Violation(Verdict.REFUTED, "It hangs.", (Panel("graph"),)),
 )
-FOUND = [ODD, HUGE, *(corpus.find(None, id_) for id_ in ("1a0aade0", "091f5fe2", "7b23ed3b"))]
+SHIPPED = {(found.method, found.axiom): found for found in corpus.load(None)}
+REAL = ("standard-consistency", "fixed-point", "locality", "pair-of-cliques")
+FOUND = [ODD, HUGE, *(SHIPPED["modularity", axiom] for axiom in REAL)]
 
 
 def filler(methods):
@@ -158,7 +160,7 @@ def test_users_text_stays_text_in_markdown():
     assert not root.findall(".//a")
     rows = [row for row in root.iter("tr") if row[0].text == SPELT]
     assert [row[1].findtext("strong") for row in rows] == ["✗\xa0refuted*", None]
-    assert [" ".join(code.text.split()).count(SPELT) for code in root.iter("code")] == [3] + [0] * 4
+    assert [" ".join(code.text.split()).count(SPELT) for code in root.iter("code")] == [3] + [0] * 5
 
 
 @pytest.mark.skipif(not all(map(shutil.which, ["pdflatex", "pdftotext"])), reason="needs TeX")

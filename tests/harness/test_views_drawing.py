@@ -36,7 +36,7 @@ def random_example(seed):
 
 
 EXAMPLES = [
-    *(found for found in corpus.load(None) if found.method in {"modularity", "ikc", "ikc-no-mod"}),
+    *(found for found in corpus.load(None) if found.method.startswith(("modularity", "ikc", "cm"))),
     *map(random_example, range(40)),
 ]
 

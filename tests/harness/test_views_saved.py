@@ -88,7 +88,7 @@ def test_a_damaged_cell_is_named_and_the_next_run_mends_it(tmp_path, damage):
 def test_report_shows_what_check_found_without_searching(tmp_path, monkeypatch):
     run("check", "nodes", "--axiom", "richness", "--axiom", "fixed-point", "--exhaustive", "3")
     run("replay", "nodes")
-    monkeypatch.delattr("graphaxioms.harness.checking.search")
+    monkeypatch.setattr("graphaxioms.harness.checking.check", None)
     page = (tmp_path / run("report").stdout.strip()).read_text(encoding="utf-8")
     assert "nodes breaks richness" in page
     assert "no refutation on any graph up to 3 nodes" in page
