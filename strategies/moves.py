@@ -79,9 +79,18 @@ def intricacy(number: Exact) -> int:
 def simpler_numbers(number: Exact) -> list[Exact]:
     near = [Fraction(number).limit_denominator(most) for most in (2, 10)]
     root = Fraction(math.isqrt(number.numerator), math.isqrt(number.denominator))
-    options: list[Exact] = [1, 2, 3, root, number // 2, math.ceil(number) - 1, math.ceil(number)]
+    smaller = map(_round, (number // 10, number // 2, math.ceil(number) - 1, math.ceil(number)))
+    options: list[Exact] = [1, 2, 3, _round(root), *smaller, 10 * number]
     unique = dict.fromkeys(n.numerator if n.denominator == 1 else n for n in options + near)
     return [option for option in unique if option > 0 and intricacy(option) < intricacy(number)]
+
+
+def _round(number: Exact) -> Exact:
+    """Past 100, one digit and zeros are easier to read than the least number that fails."""
+    if number <= 100:
+        return number
+    unit: int = 10 ** (len(str(math.floor(number))) - 1)
+    return number // unit * unit
 
 
 def _runs(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
