@@ -68,7 +68,7 @@ def search(
 
 
 class _Search:
-    """First rules out anything better than the best solution, and then, if asked, lists its ties."""
+    """Rules out anything better than the best solution and then, if asked, lists its ties."""
 
     def __init__(self, program: Program, deadline: float, relaxation: Relaxation) -> None:
         self._program, self._deadline, self._relaxation = program, deadline, relaxation
@@ -85,7 +85,7 @@ class _Search:
             yield Best(self._value, bound, iter([self._solution]))
             box = heapq.heappop(self._boxes)[2]
             elsewhere = -self._boxes[0][0] if self._boxes else self._value
-            for certificate, point in self._tightened(box):  # noqa: B007
+            for certificate, point in self._tightened(box):
                 if point is not None:
                     self._offer(self._program.rounded(point))
                 if (bound := min(bound, certificate.bound)) <= self._value:
@@ -148,20 +148,24 @@ class _Search:
         self, certificate: Certificate, point: Floats | None, least: int
     ) -> Iterator[Bits]:
         """Those of at least this value, by MaxSAT. Raises `GaveUp` if splitting looks cheaper."""
-        calls = math.inf
         if _doubts(certificate, point).any():
-            calls = _SAT_CALLS
+            calls: float = _SAT_CALLS
             if soft_clauses(certificate, least) > _SOFT_CLAUSES:
                 raise GaveUp
+        else:  # the relaxation has no more to say, so splitting is a last resort
+            calls = 10 * _SAT_CALLS if certificate.box.free.any() else math.inf
         return solutions(self._program, certificate, least, self._deadline, calls)
 
     def _split(self, certificate: Certificate, point: Floats | None, bound: int) -> None:
         """Branch on a variable that is in doubt and matters much."""
         if time.monotonic() >= self._deadline:
             raise GaveUp
+        box, doubts = certificate.narrowed(self._value), _doubts(certificate, point)
+        if not doubts.any():
+            doubts = (box if box.free.any() else certificate.box).free.astype(float)
         weight = (abs(self._program.gains) / self._program.largest_gain).astype(float) + 1e-3
-        variable = (_doubts(certificate, point) * weight).argmax()
-        box, chosen = certificate.narrowed(self._value), np.arange(len(weight)) == variable
+        variable = (doubts * weight).argmax()
+        chosen = np.arange(len(weight)) == variable
         for side in {bool(box.low[variable]), bool(box.high[variable])}:
             self._keep(box.fixing(chosen, side), bound)
 

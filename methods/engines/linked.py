@@ -42,7 +42,7 @@ def search(weights: Integers, deadline: float) -> Iterator[Progress | Optima]:
         return matrix
 
     def least_mates(point: Floats | Bits) -> Integers:
-        return (square(point) > 0.5).argmax(axis=1)
+        return np.asarray((square(point) > 0.5).argmax(axis=1))
 
     def cuts(point: Floats) -> Rows:
         tips = 2 if next(rounds) < _FIRST_ROUNDS else _MOST_TIPS

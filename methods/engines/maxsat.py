@@ -1,9 +1,11 @@
-"""Every optimum of a weighted MaxSAT formula, by RC2 (Ignatiev, Morgado and Marques-Silva, 2019)."""
+"""Every optimum of a weighted MaxSAT formula, by RC2 (Ignatiev et al., 2019)."""
 
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
+import pycard  # type: ignore[import-not-found]
 from pysat.examples.rc2 import RC2Stratified
 from pysat.formula import WCNF
 
@@ -15,6 +17,17 @@ _CONFLICTS_AT_A_TIME = 2000
 
 class _TooCostly(Exception):
     """Every model that is left costs more than the ceiling."""
+
+
+@contextmanager
+def keeping_interrupts() -> Iterator[None]:
+    """Around python-sat's cardinality encodings, which turn Ctrl-C into an error of their own."""
+    try:
+        yield
+    except pycard.error as error:
+        if "interrupt" not in str(error):
+            raise
+        raise KeyboardInterrupt from None
 
 
 class Solver(RC2Stratified):  # type: ignore[misc]
@@ -41,7 +54,8 @@ class Solver(RC2Stratified):  # type: ignore[misc]
     def cheapest(self) -> set[int] | None:
         """The true literals of a cheapest model, whose cost is then in `cost`, or None."""
         try:
-            model = self.compute()
+            with keeping_interrupts():
+                model = self.compute()
         except _TooCostly:
             return None
         return None if model is None else set(model)

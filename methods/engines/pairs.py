@@ -49,14 +49,16 @@ def maximise(
     if len(weights) <= _SMALL and (optima := race.at_once(weights, engine)):
         return optima
     problem = reduced(weights)
-    keys = [_key(piece.weights) for piece in problem.pieces]
-    distinct = {key: piece.weights for key, piece in zip(keys, problem.pieces, strict=True)}
-    if (largest := max(map(len, distinct.values()), default=0)) > MAX_PIECE:
+    keys = [piece.key for piece in problem.pieces]
+    distinct = dict(zip(keys, problem.pieces, strict=True))
+    matrices = {key: piece.weights for key, piece in distinct.items()}
+    if (largest := max(map(len, matrices.values()), default=0)) > MAX_PIECE:
         raise TooLarge(
             f"exact methods take components of up to {MAX_PIECE:,} nodes once twins and leaves "
             f"are merged, not {largest:,}; {_INSTEAD}"
         )
-    copies, state = Counter(keys), {key: _opening(matrix) for key, matrix in distinct.items()}
+    copies = Counter(keys)
+    state: dict[Hashable, Progress | Optima] = {key: _opening(matrices[key]) for key in matrices}
 
     def totals() -> tuple[int, int]:
         value = sum(copies[key] * result.value for key, result in state.items())
@@ -64,8 +66,9 @@ def maximise(
         return problem.inside + value, problem.inside + bound
 
     try:
-        for key in sorted(distinct, key=lambda key: len(distinct[key])):
-            for state[key] in _improving(distinct[key], state[key], engine, deadline):
+        for key in sorted(matrices, key=lambda key: len(matrices[key])):
+            for news in _improving(matrices[key], engine, deadline):
+                state[key] = news
                 if report:
                     report(*totals())
     except KeyboardInterrupt:
@@ -74,28 +77,23 @@ def maximise(
     listings = {}
     for key, result in state.items():
         if isinstance(result, Progress):
-            state[key] = result = _cut_short(distinct[key], result, engine)
-        listings[key] = tee(result.clusterings, 1)[0]
+            state[key] = result = _cut_short(matrices[key], result, engine)
+        listings[key] = tee(distinct[key].restored(result.clusterings), 1)[0]
     value, bound = totals()
     clusterings = _combined(problem, [listings[key] for key in keys])
     return Optima(value, bound, clusterings if value == bound else iter([next(clusterings)]))
 
 
-def _key(weights: Integers) -> Hashable:
-    return tuple(weights.flat) if weights.dtype.hasobject else weights.tobytes()
-
-
-def _opening(weights: Integers) -> Progress | Optima:
+def _opening(weights: Integers) -> Progress:
     return Progress(0, int(np.maximum(weights, 0).sum()) // 2, singletons(len(weights)))
 
 
-def _improving(
-    weights: Integers, known: Progress, engine: Engine, deadline: float
-) -> Iterator[Progress | Optima]:
+def _improving(weights: Integers, engine: Engine, deadline: float) -> Iterator[Progress | Optima]:
     """All that is known of a piece, as it grows, until the optima or the deadline."""
     if optima := race.at_once(weights, engine):
         yield optima
     elif time.monotonic() < deadline:
+        known = _opening(weights)
         for news in race.search(weights, engine, deadline):
             if isinstance(news, Optima):
                 yield news

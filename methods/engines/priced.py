@@ -16,7 +16,7 @@ from .optima import Bits, GaveUp, Optima, Progress
 from .packing import Packing
 
 MAX_NODES = 400
-_MAX_CANDIDATES = 2**16
+_MAX_CANDIDATES = 2**15
 #: Weights are scaled so that the largest is about this.
 _PRECISION = 2**36
 #: Prices count as settled within this share of the mean weight.

@@ -7,6 +7,7 @@ and that move and its reverse gain at least 2·w(u,v) − Σ|w(u,k) − w(v,k)| 
 is positive, no optimum separates the two. This covers twins, and modularity's nodes of degree one.
 """
 
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,13 +15,28 @@ import numpy as np
 from ..clustering import Clustering, from_membership
 from ..jit import kernel, suited_to
 from ..numbers import Integers
+from . import leaves
 
 
 class Piece(NamedTuple):
     """A problem that is solved on its own. Its node i stands for all of `groups[i]`."""
 
     groups: Clustering
+    #: The weights between its nodes, less the leaves that its bunches set aside.
     weights: Integers
+    bunches: tuple[leaves.Bunch, ...]
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for pieces that have the same optima."""
+        weights = self.weights
+        return (tuple(weights.flat) if weights.dtype.hasobject else weights.tobytes()), self.bunches
+
+    def restored(self, clusterings: Iterator[Clustering]) -> Iterator[Clustering]:
+        """Clusterings of `weights` as clusterings of the piece's nodes."""
+        if not self.bunches:
+            return clusterings
+        return leaves.restored(len(self.groups), self.bunches, clusterings)
 
 
 class Reduced(NamedTuple):
@@ -34,7 +50,8 @@ class Reduced(NamedTuple):
 def reduced(weights: Integers) -> Reduced:
     """What is left to decide once no rule applies."""
     weights = weights.copy()
-    leader, component, inside = suited_to(weights, _contract)(weights)
+    leader, component, queue = np.arange(3 * len(weights)).reshape(3, -1)
+    inside = suited_to(weights, _contract)(weights, leader, component, queue)
     components: dict[int, list[tuple[int, ...]]] = {}
     for group in from_membership(leader.tolist()):
         components.setdefault(component[group[0]], []).append(group)
@@ -44,18 +61,22 @@ def reduced(weights: Integers) -> Reduced:
             settled += groups
         else:
             leaders = [group[0] for group in groups]
-            pieces.append(Piece(tuple(groups), weights.take(leaders, 0).take(leaders, 1)))
+            matrix = weights.take(leaders, 0).take(leaders, 1)
+            if bunches := leaves.bunches_in(matrix):
+                matrix, merged = leaves.thinned(matrix, bunches)
+                inside += merged
+            pieces.append(Piece(tuple(groups), matrix, bunches))
     return Reduced(settled, pieces, int(inside))
 
 
 @kernel
-def _contract(weights: Integers) -> tuple[Integers, Integers, int]:
+def _contract(weights: Integers, leader: Integers, component: Integers, queue: Integers) -> int:
     """Add each group's rows and columns into those of its least node, which is its leader.
 
-    Returns each node's leader, each leader's component, and the weight inside the groups.
+    Each node starts as its own leader. Fills in each leader's component, and returns the weight
+    inside the groups.
     """
     n, inside, merged = len(weights), 0, True
-    leader, component, queue = np.arange(n), np.arange(n), np.arange(n)
     while merged:
         merged = False
         component[:] = -1
@@ -98,4 +119,4 @@ def _contract(weights: Integers) -> tuple[Integers, Integers, int]:
                         weights[k, u] = weights[u, k]
                         weights[v, k] = weights[k, v] = 0
                     weights[u, u] = weights[u, v] = weights[v, u] = 0
-    return leader, component, inside
+    return inside

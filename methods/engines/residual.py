@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 from pysat.card import ITotalizer
 
-from .maxsat import Solver
+from .maxsat import Solver, keeping_interrupts
 from .optima import Bits
 from .program import Certificate, Program, Rows
 
@@ -98,7 +98,7 @@ class _Formula:
         forced = len(literals) - limit
         self.gap -= multiplier * max(-forced, 0)
         forced = max(forced, 0)
-        most = forced + max(self.gap, 0) // multiplier
+        most = min(forced + max(self.gap, 0) // multiplier, len(literals))
         clauses, exceeds = self._totalizer([-literal for literal in literals], most)
         self.hard += clauses + [[-literal] for literal in exceeds[most : most + 1]]
         self.soft += [(-literal, multiplier) for literal in exceeds[forced:most]]
@@ -119,6 +119,6 @@ class _Formula:
         """Clauses, and for each k up to `most` a literal that is true if over k of these are."""
         if len(literals) < 2:
             return [], literals
-        with ITotalizer(literals, ubound=most, top_id=self.top) as totalizer:
+        with keeping_interrupts(), ITotalizer(literals, most, self.top) as totalizer:
             self.top = totalizer.top_id
             return totalizer.cnf.clauses, totalizer.rhs

@@ -7,6 +7,7 @@ Batches of unweighted graphs run the same recurrence with one graph in each lane
 """
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -81,7 +82,7 @@ def _best_partitions(table: Integers) -> Integers:
 
 @kernel
 def _next_optimum(
-    table: Integers, best: Integers, slack: int, clusters: Integers, count: int
+    table: Integers | Lanes, best: Integers | Lanes, slack: int, clusters: Integers, count: int
 ) -> int:
     """Turn the optimum in `clusters[:count]` into the next one, and return its count, or 0."""
     left = 0 if count else len(table) - 1
@@ -123,14 +124,15 @@ def all_optima(
         for rest in range(1 << v):
             pairs_inside[(1 << v) + rest] = pairs_inside[rest] | rest << (v * (v - 1) // 2)
     positions, found = [np.int64(0)][:0], [np.int64(0)][:0]
-    clusters, slack = np.empty(n, np.int64), np.int64(0)
+    clusters = np.empty(n, np.int64)
+    zero: Any = np.int64(0)  # a literal 0 would have numba compile the callee a second time
     for start in range(0, len(graphs), LANES):
         group = graphs[start : start + LANES]
         _solve_lanes(n, group, terms, by_degree, weights, table, best)
         for lane in range(len(group)):
-            count = np.int64(0)
+            count = zero
             while True:
-                count = _next_optimum(table[:, lane], best[:, lane], slack, clusters, count)
+                count = _next_optimum(table[:, lane], best[:, lane], zero, clusters, count)
                 if not count:
                     break
                 code = np.int64(0)

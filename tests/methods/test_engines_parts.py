@@ -1,0 +1,188 @@
+"""Each reduction and engine on its own, on arbitrary matrices, against brute force."""
+
+import math
+import random
+from functools import cache
+from itertools import combinations, product
+
+import brute
+import numpy as np
+import pytest
+from scipy import sparse
+
+from graphaxioms.methods.engines import (
+    ascent,
+    dolls,
+    guided,
+    linked,
+    pairs,
+    priced,
+    prices,
+    reductions,
+    subsets,
+    transitive,
+)
+from graphaxioms.methods.engines.simplex import Simplex
+
+PALETTES = [
+    (-1, -1, 0, 1),
+    (-1, -1, -1, -2, 5),
+    (3, 3, 3, -1),
+    range(-50, 51),
+    (10**13 + 1, -(10**13), 3, -2),
+    (10**30 + 1, -(10**30), -(10**30) - 5, 3, -2),
+]
+
+
+def matrix(seed, n=7):
+    """Random weights between kinds of node, so that some nodes are twins."""
+    draw, palette = random.Random(seed), PALETTES[seed % len(PALETTES)]
+    kinds = [draw.randrange(n) if seed % 5 < 2 else node for node in range(n)]
+    between = {pair: draw.choice(palette) for pair in product(range(n), repeat=2)}
+    weights = np.zeros((n, n), object if palette[0] > 2**62 else np.int64)
+    for u, v in combinations(range(n), 2):
+        weights[u, v] = weights[v, u] = between[tuple(sorted((kinds[u], kinds[v])))]
+    return weights
+
+
+def hubs_with_leaves(seed):
+    draw, weights = random.Random(seed), np.zeros((7, 7), np.int64)
+    hubs = [0, 1, *sorted(draw.choice((0, 0, 1)) for _ in range(5))]
+    pull, push = [draw.randint(0, 9), draw.randint(0, 9)], -draw.randint(1, 3)
+    for u, v in combinations(range(7), 2):
+        weights[u, v] = weights[v, u] = pull[u] if hubs[v] == u else push
+    weights[0, 1] = weights[1, 0] = draw.randint(-2, 9)
+    return weights
+
+
+@cache
+def partitions(n):
+    """Every partition, and a matrix that marks the pairs inside each."""
+    listed = [tuple(sorted(tuple(sorted(c)) for c in p)) for p in brute.partitions(range(n))]
+    inside = [
+        [any(u in c and v in c for c in p) for u, v in combinations(range(n), 2)] for p in listed
+    ]
+    return listed, np.array(inside)
+
+
+def brute_force(weights):
+    listed, inside = partitions(len(weights))
+    values = inside @ weights[np.triu_indices(len(weights), 1)]
+    best = values.max()
+    return best, best, sorted(p for p, value in zip(listed, values, strict=True) if value == best)
+
+
+def outcome(optima):
+    return optima.value, optima.bound, sorted(optima.clusterings)
+
+
+def finished(search, *arguments):
+    """The optima that a search ends with. All news before must have been true."""
+    *news, optima = search(*arguments)
+    assert all(progress.value <= optima.value <= progress.bound for progress in news)
+    return optima
+
+
+ENGINES = {
+    "table": subsets.maximise_pairs,
+    "priced": lambda weights: finished(priced.search, weights),
+    "transitive": transitive.maximise,
+    "linked": lambda weights: finished(linked.search, weights, math.inf),
+}
+
+
+@pytest.mark.parametrize("engine", ENGINES)
+def test_each_engine_lists_every_optimum(engine):
+    for weights in map(matrix, range(60)):
+        assert outcome(ENGINES[engine](weights)) == brute_force(weights)
+
+
+def test_dolls_lists_every_optimum_or_gives_up():
+    solved = [(w, found) for w in map(matrix, range(120)) if (found := dolls.maximise(w))]
+    assert len(solved) > 80
+    assert all(outcome(found) == brute_force(weights) for weights, found in solved)
+    assert dolls.maximise(np.zeros((9, 9), np.int64)) is None  # 21,147 optima
+
+
+@pytest.mark.parametrize("make", [matrix, hubs_with_leaves])
+def test_reductions_keep_every_optimum(make, monkeypatch):
+    monkeypatch.setattr(pairs, "_SMALL", 0)
+    for weights in map(make, range(150)):
+        assert outcome(pairs.maximise(weights, "auto")) == brute_force(weights)
+
+
+def test_each_reduction_applies_to_those_cases():
+    problems = [reductions.reduced(matrix(seed)) for seed in range(150)]
+    assert any(problem.settled == [tuple(range(7))] for problem in problems)
+    assert any(len(problem.settled) > 1 and problem.pieces for problem in problems)
+    assert any(len(group) > 1 for p in problems for piece in p.pieces for group in piece.groups)
+    pieces = [piece for s in range(150) for piece in reductions.reduced(hubs_with_leaves(s)).pieces]
+    bunches = [bunch for piece in pieces for bunch in piece.bunches]
+    assert any(bunch.fewest for bunch in bunches)
+    assert any(bunch.most < len(bunch.leaves) for bunch in bunches)
+    assert any(len(piece.bunches) == 2 for piece in pieces)
+
+
+SPOILERS = {
+    "noise": lambda values, draw: values + draw.normal(0, 0.2, values.shape),
+    "negated": lambda values, draw: -values,
+    "zero": lambda values, draw: 0 * values,
+    "not numbers": lambda values, draw: draw.choice([np.nan, np.inf, -1e300, 0.5], values.shape),
+}
+
+
+@pytest.mark.parametrize("spoiler", SPOILERS)
+@pytest.mark.parametrize("relaxation", [ascent.Ascent, Simplex])
+def test_spoiled_duals_never_change_the_answer(spoiler, relaxation, monkeypatch):
+    draw = np.random.default_rng(1)
+
+    class Spoiled(relaxation):
+        def solve(self, deadline):
+            advice = super().solve(deadline)
+            return advice._replace(duals=SPOILERS[spoiler](advice.duals, draw))
+
+    monkeypatch.setattr(linked, "Ascent", Spoiled)
+    for weights in (matrix(seed, 6) for seed in range(12)):
+        assert outcome(ENGINES["linked"](weights)) == brute_force(weights)
+
+
+@pytest.mark.parametrize("spoiler", SPOILERS)
+def test_spoiled_prices_never_change_the_answer(spoiler, monkeypatch):
+    draw, settle = np.random.default_rng(1), prices.settle
+
+    def spoiled(weights, market, *rest):
+        honest = prices.Market.opening(weights)
+        settle(weights, honest, *rest)
+        market.prices[:] = SPOILERS[spoiler](honest.prices, draw)
+        market.duals[:] = np.nan_to_num(SPOILERS[spoiler](honest.duals, draw), posinf=1e9)
+        return True
+
+    monkeypatch.setattr(prices, "settle", spoiled)
+    for weights in map(matrix, range(12)):
+        assert outcome(ENGINES["priced"](weights)) == brute_force(weights)
+
+
+@pytest.mark.parametrize("soft_clauses", [0, 1000], ids=["branching", "maxsat"])
+@pytest.mark.parametrize("relaxation", [ascent.Ascent, Simplex])
+def test_guided_search_solves_any_program(relaxation, soft_clauses, monkeypatch):
+    """Random rows, and a first solution that is the worst, leave all the work to the search."""
+    monkeypatch.setattr(guided, "_SOFT_CLAUSES", soft_clauses)
+    cube = np.array(list(product([False, True], repeat=9)))
+    for seed in range(20):
+        draw = np.random.default_rng(seed)
+        gains, rows = draw.integers(-4, 9, 9), draw.integers(-1, 3, (5, 9))
+        limits = rows @ cube[draw.integers(len(cube))] + [0, 0, 1, 1, 2]
+        feasible = cube[(cube @ rows[0] == limits[0]) & (cube @ rows.T <= limits).all(axis=1)]
+        values, every = feasible @ gains, guided.Rows(sparse.csr_array(rows), limits)
+        worst = feasible[values.argmin()]
+        program = guided.Program(
+            gains,
+            every.only(np.arange(5) == 0),
+            lambda point, every=every: every.only(every.matrix @ point > every.limits + 1e-6),
+            lambda _, worst=worst: worst,
+        )
+        best = finished(guided.search, program, math.inf, relaxation)
+        assert best.value == best.bound == values.max()
+        assert sorted(map(tuple, best.solutions)) == list(
+            map(tuple, feasible[values == best.value])
+        )
