@@ -26,7 +26,7 @@ def modified(G, name):
 
     @cache
     def clustered(nodes):
-        return every(cpm_optima(G, nodes, Fraction(gamma)), tested)
+        return every(cpm_optima(frozenset(G.edges), nodes, Fraction(gamma)), tested)
 
     @cache
     def tested(nodes):
@@ -57,40 +57,52 @@ def best_cuts(G, nodes, most):
     return best[0], cuts if best[0] <= most else set()
 
 
-def cpm_optima(G, nodes, gamma):
+@cache
+def cpm_optima(edges, nodes, gamma):
     """Every optimum, from every connected cluster of one node and every optimum of the rest.
 
     Only one thing is skipped. A cluster of k nodes with a bridge loses to the split at that bridge
-    once γ(k − 1) > 1, and so does each connected cluster that grows from it, if G has that bridge.
+    once γ(k − 1) > 1, and so does each connected cluster that grows from it, if the graph has that
+    bridge. Sets of nodes are bit masks.
     """
-    around = {v: frozenset(G[v]) for v in G}
-    bridges = list(map(frozenset, nx.bridges(G)))
+    G = nx.empty_graph(nodes)
+    G.add_edges_from(edge for edge in edges if nodes.issuperset(edge))
+    around = {1 << v: sum(1 << u for u in G[v]) for v in G}
+    across = dict.fromkeys(around, 0)
+    for u, v in nx.bridges(G):
+        across[1 << u] |= 1 << v
+        across[1 << v] |= 1 << u
     p, q = gamma.as_integer_ratio()
 
-    def clusters(inside, score, allowed):
-        if p * (len(inside) - 1) > q and any(bridge <= inside for bridge in bridges):
-            return
-        yield inside, score
-        for v in [v for v in allowed if around[v] & inside]:
-            allowed -= {v}
-            gain = q * len(around[v] & inside) - p * len(inside)
-            yield from clusters(inside | {v}, score + gain, allowed)
+    def clusters(first, allowed):
+        stack = [(first, 0, around[first], allowed, False)]
+        while stack:
+            inside, score, near, allowed, bridged = stack.pop()
+            yield inside, score
+            size = inside.bit_count()
+            while choices := near & allowed:
+                v = choices & -choices
+                allowed ^= v
+                has_bridge = bridged or across[v] & inside
+                if not (has_bridge and p * size > q):
+                    gain = q * (around[v] & inside).bit_count() - p * size
+                    stack.append((inside | v, score + gain, near | around[v], allowed, has_bridge))
 
     @cache
-    def best(nodes):
-        if not nodes:
-            return 0, [frozenset()]
-        part = grown = frozenset([min(nodes)])
-        while grown := nodes.intersection(v for u in grown for v in around[u]) - part:
-            part |= grown
-        if part != nodes:
-            (a, some), (b, others) = best(part), best(nodes - part)
-            return a + b, [one | other for one in some for other in others]
-        first = max(nodes, key=lambda v: len(around[v] & nodes))
-        options = clusters(frozenset([first]), 0, nodes - {first})
-        totals = {cluster: score + best(nodes - cluster)[0] for cluster, score in options}
+    def best(left):
+        if not left:
+            return 0, [()]
+        part = frontier = left & -left
+        while frontier:
+            v = frontier & -frontier
+            frontier, part = frontier ^ v | around[v] & left & ~part, part | around[v] & left
+        if part != left:
+            (a, some), (b, others) = best(part), best(left ^ part)
+            return a + b, [one + other for one in some for other in others]
+        first = max((v for v in around if v & left), key=lambda v: (around[v] & left).bit_count())
+        totals = {c: score + best(left ^ c)[0] for c, score in clusters(first, left ^ first)}
         top = max(totals.values())
-        winners = [cluster for cluster, total in totals.items() if total == top]
-        return top, [rest | {cluster} for cluster in winners for rest in best(nodes - cluster)[1]]
+        return top, [(c, *rest) for c in totals if totals[c] == top for rest in best(left ^ c)[1]]
 
-    return best(nodes)[1]
+    optima = best(sum(around))[1]
+    return [brute.frozen([v for v in nodes if c >> v & 1] for c in masks) for masks in optima]

@@ -6,27 +6,19 @@ again on its own, WCC does not, and both go on with what results. Every way to b
 the base method's answers or among cuts, gives an answer. Nothing is peeled or filtered by size.
 """
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Literal, NamedTuple, Self, TypeAlias
+from typing import NamedTuple, Self, TypeAlias
 
 from ..balanced_cuts import balanced_min_cuts
 from ..clustering import Clustering, from_clusters, membership, renumbered
+from ..cuts import FLOORS, Growth
 from ..errors import InputError, TooLarge
 from ..graph import Graph
 from ..method import UNLIMITED, Answer, Answers, Clock, Engine, Method
 from ..pieces import induced
 
-Growth: TypeAlias = Literal["log10", "log2", "sqrt"]
-
-#: Each f rounded down, which is exact and changes nothing, since cuts are whole numbers.
-_FLOORS: dict[Growth, Callable[[int], int]] = {
-    "log10": lambda n: len(str(n)) - 1,
-    "log2": lambda n: n.bit_length() - 1,
-    "sqrt": math.isqrt,
-}
 #: The search through ties stops once the states that it has met hold this many pieces.
 MAX_STEPS = 1_000_000
 #: On a larger graph, remembering each piece of a long series of cuts would take quadratic room.
@@ -51,9 +43,9 @@ def _around(base: Method, f: Growth, reclusters: bool) -> Method:
     return Modifier(
         base=base,
         reclusters=reclusters,
-        claims=frozenset({"connectivity"}),
-        cut_bound=_FLOORS[f],
-        most_cut=_FLOORS[f],
+        claims=frozenset({"connectivity", "connected-clusters"}),
+        cut_bound=FLOORS[f],
+        most_cut=FLOORS[f],
         domain=base.domain,
         weighted=base.weighted,
         label_free=base.label_free,
@@ -97,6 +89,7 @@ class Modifier(Method):
         return _Outcomes(
             map(Answer, chain([first], others)),
             proven=self.exact,
+            undecided=run.undecided,
             includes=lambda clustering: next(run.outcomes(clustering), None) is not None,
         )
 
@@ -110,6 +103,7 @@ class _Run:
         self._known: dict[_Piece, Answers | None] = {}
         #: Whether the base method has proved each of its answers so far.
         self.proven = True
+        self.undecided = False
 
     def first(self) -> Clustering:
         """The outcome of taking the first way each time. Subgraphs are handed down, for speed."""
@@ -179,6 +173,7 @@ class _Run:
         if piece.fresh:
             ways = self._method.base.answers(graph, self._seed, self._clock)
             self.proven &= ways.proven
+            self.undecided |= ways.undecided
         elif len(components := graph.components()) > 1:
             ways = Answers([Answer(components)])
         else:

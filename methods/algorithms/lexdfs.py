@@ -35,7 +35,14 @@ def lexdfs(runs: int = 11, quality: Quality = "modularity") -> Method:
     if not 1 <= runs <= MAX_RUNS:
         raise InputError(f"runs must be from 1 to {MAX_RUNS:,}, not {runs}")
     objective = modularity().objective if quality == "modularity" else Compactness()
-    return LexDFS(runs=runs, quality=quality, objective=objective, weighted=True, seeded=True)
+    return LexDFS(
+        runs=runs,
+        quality=quality,
+        objective=objective,
+        claims=frozenset({"connected-clusters", "reported-score", "weight-scale-invariance"}),
+        weighted=True,
+        seeded=True,
+    )
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)

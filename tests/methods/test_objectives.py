@@ -1,12 +1,20 @@
 import math
 import pickle
 from fractions import Fraction
-from itertools import combinations
 
 import brute
 import cloudpickle
 import networkx as nx
 import pytest
+from definitions import (
+    adaptive_scale,
+    compactness,
+    components_score,
+    connected_only,
+    linked,
+    potts_degree,
+    potts_density,
+)
 from hypothesis import given, settings
 
 from graphaxioms.methods import InputError, get, objective
@@ -15,43 +23,6 @@ from graphaxioms.strategies import graphs, weighted_graphs
 
 FEW = settings(max_examples=25)
 SMALL = graphs(1, 6) | weighted_graphs(1, 5)
-
-
-def linked(G, cluster):
-    H = nx.empty_graph(cluster)
-    for u, v, w in G.subgraph(cluster).edges(data="weight", default=1):
-        if w:
-            H.add_edge(u, v, length=1 / Fraction(w))
-    return H
-
-
-def compactness(G, cluster):
-    H = linked(G, cluster)
-    if len(H) == 1 or not nx.is_connected(H):
-        return 0
-    return brute.weight_inside(G, cluster) / nx.diameter(H, weight="length")
-
-
-def adaptive_scale(G, cluster):
-    v = brute.volume(G, cluster)
-    return 2 * brute.weight_inside(G, cluster) / (3 + v / 2) - (v / (3 + v / 2)) ** 2 if v else 0
-
-
-def components_score(G, cluster):
-    return int(cluster in map(frozenset, nx.connected_components(linked(G, G))))
-
-
-def potts_density(G, cluster):
-    density = brute.weight_inside(G, G) / Fraction(max(1, math.comb(len(G), 2)))
-    return brute.weight_inside(G, cluster) - density * math.comb(len(cluster), 2) / 2
-
-
-def potts_degree(G, cluster):
-    if not nx.is_connected(linked(G, cluster)):
-        return None
-    m = Fraction(brute.weight_inside(G, G) or 1)
-    pairs = sum(brute.volume(G, {u}) * brute.volume(G, {v}) for u, v in combinations(cluster, 2))
-    return brute.weight_inside(G, cluster) - pairs / (2 * m)
 
 
 def assert_solved(method, G, of_cluster):
@@ -67,10 +38,10 @@ def assert_solved(method, G, of_cluster):
     ("name", "of_cluster"),
     [
         ("compactness", compactness),
-        ("adaptive-scale:M=3:gamma=1/2", adaptive_scale),
+        ("adaptive-scale:M=3:gamma=1/2", adaptive_scale(3, Fraction(1, 2))),
         ("components-score", components_score),
-        ("potts:gamma=1/2:null=density", potts_density),
-        ("potts", potts_degree),
+        ("potts:gamma=1/2:null=density", potts_density(Fraction(1, 2))),
+        ("potts", connected_only(potts_degree)),
     ],
 )
 @FEW
@@ -78,6 +49,13 @@ def assert_solved(method, G, of_cluster):
 def test_every_optimum_is_that_of_brute_force(name, of_cluster, engine, G):
     score, best = assert_solved(get(name, engine=engine), G, of_cluster)
     assert score == best
+
+
+@pytest.mark.parametrize("G", [nx.star_graph(11), nx.cycle_graph(11), nx.petersen_graph()])
+def test_the_engines_agree_where_many_clusters_nearly_tie(G):
+    density = objective(lambda cluster: cluster.edges / cluster.size)
+    found = [get(density, engine=engine).clusterings(G) for engine in ("subsets", "maxsat")]
+    assert set(map(brute.frozen, found[0])) == set(map(brute.frozen, found[1]))
 
 
 def test_adaptive_scale_with_no_adaptation_is_modularity():

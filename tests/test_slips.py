@@ -1,0 +1,85 @@
+"""The slips that docs/beyond-the-papers.md lists for Willson and Warnow and for LexDFS."""
+
+from fractions import Fraction
+from itertools import pairwise
+
+import brute
+import definitions
+import networkx as nx
+import pytest
+
+from graphaxioms.harness import check
+from graphaxioms.methods import get
+
+
+def verdict(method, axiom):
+    report = check(method, axioms=[axiom], exhaustive=4, examples=0, corpus=False)
+    return report[method, axiom].verdict
+
+
+def test_a_cpm_cluster_can_meet_the_bound_that_it_is_said_to_exceed():
+    """One edge at γ = 1/2 is a cluster with a cut of 1, and ⌈γ(n − 1)⌉ = 1."""
+    assert get("cpm").clusterings(nx.path_graph(2)) == [[{0, 1}]]
+
+
+def test_cpm_is_rich_only_below_gamma_1():
+    verdicts = [verdict(f"cpm:gamma={gamma}", "richness") for gamma in ("9/10", "1", "2")]
+    assert verdicts == ["unrefuted", "tie-dependent", "refuted"]
+
+
+def test_the_triangle_in_the_ikc_proof_scores_three_sixteenths():
+    G = nx.disjoint_union_all([nx.complete_graph(3), nx.path_graph(2), nx.empty_graph(7)])
+    assert definitions.raw_modularity(G, {0, 1, 2}) == Fraction(3, 16)
+    assert {0, 1, 2} in get("ikc").clusterings(G)[0]
+
+
+def test_ikc_without_the_modularity_test_is_not_consistent():
+    assert verdict("ikc-no-mod", "standard-consistency") == "refuted"
+
+
+def test_an_optimum_can_part_adjacent_twins():
+    G = nx.complete_multipartite_graph(1, 1, 4)
+    G.add_edges_from([(2, 3), (4, 5)])  # 0 and 1 are twins of degree 5, and 5·5 > 2m = 22
+    optima = get("modularity").clusterings(G)
+    assert set(map(brute.frozen, optima)) == brute.optima(G, brute.modularity)[1]
+    assert not any({0, 1} <= cluster for optimum in optima for cluster in optimum)
+
+
+@pytest.mark.parametrize("k", [2, 3, 4])
+def test_small_bridged_cliques_are_also_kept_whole_or_split_in_two(k):
+    pair, seen = nx.barbell_graph(k, 0), set()
+    for leaves in range(80):
+        found = get("modularity").clusterings(nx.disjoint_union(pair, nx.star_graph(leaves)))
+        seen |= {brute.frozen(c for c in optimum if min(c) < 2 * k) for optimum in found}
+    assert seen == {brute.frozen([pair]), brute.frozen([range(k), range(k, 2 * k)])}
+
+
+def test_the_inter_edge_example_works_with_dense_sides():
+    G = nx.disjoint_union_all([nx.barbell_graph(5, 0), *[nx.complete_graph(15)] * 2])
+    G.remove_edges_from((v, v + 1) for v in [*range(10, 20, 2), *range(25, 37, 2)])
+    sides = [set(range(10, 25)), set(range(25, 40))]
+    assert [G.subgraph(side).number_of_edges() for side in sides] == [100, 99]
+    assert get("modularity").clusterings(G) == [[set(range(5)), set(range(5, 10)), *sides]]
+    G.add_edge(24, 39)
+    assert get("modularity").clusterings(G) == [[set(range(10)), *sides]]
+
+
+def test_the_inter_edge_example_does_not_split_into_its_sides_if_they_are_paths():
+    G = nx.disjoint_union(nx.barbell_graph(5, 0), nx.path_graph(201))
+
+    def modularity(*cuts):
+        ends = [0, 10, *cuts, len(G)]
+        return sum(definitions.raw_modularity(G, set(range(*span))) for span in pairwise(ends))
+
+    assert modularity(60, 111, 160) > modularity(111)
+
+
+def test_the_connectivity_modifier_keeps_richness_only_for_a_small_f():
+    assert verdict("cm:base=cpm", "richness") == "unrefuted"
+    assert verdict("cm:f=sqrt:base=cpm", "richness") == "refuted"
+
+
+def test_compactness_is_rich_only_up_to_ties():
+    G = nx.disjoint_union(nx.path_graph(2), nx.empty_graph(2))
+    found = set(map(brute.frozen, get("compactness").clusterings(G)))
+    assert found == {brute.frozen([{0, 1}, {2}, {3}]), brute.frozen([{0, 1}, {2, 3}])}
