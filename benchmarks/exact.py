@@ -70,7 +70,7 @@ def as_igraph(G):
 
 
 def small():
-    header("nodes", "graphs", "`clusterings`", "igraph", "faster", "at worst", "`solve`, at worst")
+    header("nodes", "graphs", "ours", "igraph", "`clusterings` faster", "`solve` faster")
     for n, count in {8: 30, 12: 20, 16: 8, 20: 4}.items():
         for family, make in FAMILIES.items():
             graphs = [make(n, SEED + i) for i in range(count)]
@@ -85,8 +85,10 @@ def small():
             ours, _, theirs = map(statistics.median, zip(*times, strict=True))
             listing = [peer / every for every, _, peer in times]
             solving = [peer / first for _, first, peer in times]
-            ratios = statistics.geometric_mean(listing), min(listing), min(solving)
-            row(n, f"{count} {family}", shown(ours), shown(theirs), *(f"{r:.1f}×" for r in ratios))
+            ratios = (
+                f"{statistics.geometric_mean(r):.1f}× ({min(r):.1f}×)" for r in (listing, solving)
+            )
+            row(n, f"{count} {family}", shown(ours), shown(theirs), *ratios)
 
 
 def run_peer(G, results):

@@ -12,7 +12,8 @@ from ..jit import kernel
 from .optima import Floats
 from .program import Advice, Box, Program, Rows
 
-_SWEEPS = 150
+#: One call makes this many sweeps, or fewer if that would visit more than this many entries.
+_SWEEPS, _WORK = 150, 4 * 10**7
 #: How far a gain of the mean size moves its variable in one sweep.
 _STRIDE = 1.0
 #: Values this near to 0 or 1 are taken to be that.
@@ -46,7 +47,8 @@ class Ascent:
         starts, columns = matrix.indptr.astype(np.uint32), matrix.indices.astype(np.uint32)
         rows = starts, columns, matrix.data.astype(float), self.rows.limits.astype(float)
         state = self._multipliers, self._point, self._aim, self._low, self._high
-        moved = _ascend(*rows, self._equalities, *state)
+        sweeps = min(_SWEEPS, _WORK // (matrix.nnz + len(self._point)) + 1)
+        moved = _ascend(*rows, self._equalities, *state, sweeps)
         whole = self._point.round()
         point = np.where(abs(self._point - whole) < _NEAR, whole, self._point)
         return Advice(self._multipliers / self._stride, point, final=moved < 1e-12)
@@ -64,9 +66,10 @@ def _ascend(
     aim: Floats,
     low: Floats,
     high: Floats,
+    sweeps: int,
 ) -> float:
     """Make some sweeps, and return how far the last one moved everything in all."""
-    for _ in range(_SWEEPS):
+    for _ in range(sweeps):
         moved = 0.0
         for row in range(len(limits)):
             excess, norm = -limits[row], 1e-9

@@ -1,8 +1,8 @@
 """Every best partition for the pair weights of a small or easy problem, in one compiled call.
 
-This is Russian doll search (Verfaillie, Lemaître and Schiex, 1996). It solves the last node alone,
-then the last two, and so on. Nodes are placed in order, and those still unplaced can add at most
-their own optimum, known by then, and each one's best pull towards a part that exists.
+This is Russian doll search (Verfaillie, Lemaître and Schiex, 1996). It solves the first node alone,
+then the first two, and so on. Nodes are placed from the top, and those still unplaced can add at
+most their own optimum, known by then, and each one's best pull towards a part that exists.
 """
 
 import numpy as np
@@ -41,16 +41,12 @@ def _search(weights: Integers, found: Integers) -> int:
     Returns how much was written, which is nothing if it gave up.
     """
     n = len(weights)
-    # Nodes are counted from the end, so that the v nodes after node v are range(v).
-    space = np.zeros((2 * n + 6, n + 1), np.int64)
-    # The nodes after v have the optimum best[v] and attract it by hope[v]. It joins part[v], out
-    # of the parts[v + 1] that those before it make.
-    best, hope, part, parts, masks = space[0], space[1], space[2], space[3], space[4]
-    link, pull = space[5 : n + 5], space[n + 5 :]  # pull[p, u] is the weight from part p to u
-    for v in range(n):
-        for u in range(v):
-            link[v, u] = weights[n - 1 - v, n - 1 - u]
-            hope[v] += max(link[v, u], 0)
+    space = np.zeros((2 * n + 7, n + 1), np.int64)
+    # Node v is `bit[v]` to the caller. The nodes below it have the optimum best[v], and attract it
+    # by hope[v]. It joins part[v], out of the parts[v + 1] that those above it make.
+    bit, best, hope, part, parts, masks = space[0], space[1], space[2], space[3], space[4], space[5]
+    link, pull = space[6 : n + 6], space[n + 6 :]  # pull[p, u] is the weight from part p to u
+    _sort_by_attraction(weights, bit, link, hope)
     end, steps, found[1] = 2, 0, 0
     for size in range(1, n + 1):
         v, total, end = size - 1, 0, 1
@@ -59,7 +55,7 @@ def _search(weights: Integers, found: Integers) -> int:
             p = part[v]
             if p >= 0:
                 total -= pull[p, v]
-                masks[p] ^= 1 << (n - 1 - v)
+                masks[p] ^= bit[v]
                 for u in range(v):
                     pull[p, u] -= link[v, u]
             p += 1
@@ -70,7 +66,7 @@ def _search(weights: Integers, found: Integers) -> int:
                 continue
             part[v], parts[v], steps = p, max(parts[v + 1], p + 1), steps + 1
             total += pull[p, v]
-            masks[p] ^= 1 << (n - 1 - v)
+            masks[p] ^= bit[v]
             bound = total + best[v]
             for u in range(v):
                 pull[p, u] += link[v, u]
@@ -88,8 +84,30 @@ def _search(weights: Integers, found: Integers) -> int:
                 continue
             if total > best[size]:
                 best[size], end = total, 1
-            for q in range(parts[0] + 1):
-                found[end] = masks[q]
-                end += 1
+            left = (1 << n) - 1 if size == n else 0
+            while left:  # in order of their least nodes
+                for q in range(parts[0]):
+                    if masks[q] & left & -left:
+                        found[end], end, left = masks[q], end + 1, left ^ masks[q]
+            found[end], end = 0, end + 1
     found[0] = best[n]
     return end
+
+
+@kernel
+def _sort_by_attraction(weights: Integers, bit: Integers, link: Integers, hope: Integers) -> None:
+    """Renumber the nodes so that the most attracted are placed first, which prunes far more."""
+    n = len(weights)
+    for v in range(n):
+        for u in range(n):
+            hope[v] += max(weights[v, u], 0)
+        place = v
+        while place and hope[bit[place - 1]] > hope[v]:
+            bit[place], place = bit[place - 1], place - 1
+        bit[place] = v
+    for v in range(n - 1, -1, -1):
+        hope[v] = 0
+        for u in range(v):
+            link[v, u] = weights[bit[v], bit[u]]
+            hope[v] += max(link[v, u], 0)
+        bit[v] = 1 << bit[v]

@@ -7,13 +7,14 @@ from ..jit import kernel
 from ..numbers import Integers
 from .optima import Progress
 
-_KICKS = 2000
+#: A guess makes this many kicks, or fewer on a large problem, to take at most about 0.1 s.
+_KICKS, _WORK = 2000, 10**8
 
 
 def guess(weights: Integers) -> Progress:
     """A good partition, with the sum of the positive weights as a bound."""
     part = np.arange(len(weights))
-    improve(roughly(weights), part, _KICKS, 1)
+    improve(roughly(weights), part, min(_KICKS, _WORK // weights.size), 1)
     inside = weights[part[:, None] == part].sum() // 2
     bound = np.maximum(weights, 0).sum() // 2
     return Progress(int(inside), int(bound), from_membership(part.tolist()))
