@@ -42,10 +42,13 @@ def latest(reports: Path) -> Path:
     return folder
 
 
-def save(reports: Path, report: Report) -> None:
-    """Replace each cell's result, unless the very same code had one that says more."""
+def save(reports: Path, report: Report, altered: bool = False) -> None:
+    """Replace each cell's result, unless the very same code had one that says more.
+
+    `altered` says that options changed the methods in a way that their names do not tell.
+    """
     cells, now = latest(reports) / "cells", time.time_ns()
-    stamps = {result.method: _stamp(result.method) for result in report}
+    stamps = {result.method: _stamp(result.method, altered) for result in report}
     for result in report:
         name = hashlib.sha256(json.dumps([result.method, result.axiom]).encode()).hexdigest()[:16]
         path, stamp = cells / f"{name}.json", stamps[result.method]
@@ -70,8 +73,8 @@ def load(reports: Path) -> Report:
     return Report(tuple(sorted(results, key=order)))
 
 
-def _stamp(method: str) -> str:
-    return _source_digest() if is_self_contained(method) else uuid.uuid4().hex
+def _stamp(method: str, altered: bool) -> str:
+    return _source_digest() if is_self_contained(method) and not altered else uuid.uuid4().hex
 
 
 def _rank(result: Result) -> tuple[object, ...]:

@@ -18,8 +18,9 @@ def finish(
     """The status is that of `judged_by`, if only a part of the report can fail the run."""
     from ..saved import save
 
+    given = click.get_current_context().params
     try:
-        save(click.get_current_context().params["reports"], report)
+        save(given["reports"], report, altered=bool(given.get("domain") or given.get("objective")))
     except OSError as error:
         click.echo(f"warning: the results were not saved for `report`: {error}", err=True)
     click.echo(json.dumps(report.to_json()) if as_json else text)

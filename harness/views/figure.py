@@ -104,9 +104,10 @@ def _paragraphs(texts: Iterable[Text], top: complex, width: float) -> list[Text]
 
 
 def _wrapped(text: str, letters: int) -> list[str]:
-    """In lines of even length, with no break inside a short cluster."""
+    """In lines of even length, with no break inside a cluster that fits on one."""
     shown = words.printable(text[: letters * (_MOST_LINES + 1)])
-    glued = re.sub(r"\{[^{}]{,18}\}", lambda m: m[0].replace(" ", "\0"), shown)
+    cluster = r"\{[^{}]{," + str(letters - 2) + r"}\}"
+    glued = re.sub(cluster, lambda m: m[0].replace(" ", "\0"), shown)
 
     def wrap(width: int) -> list[str]:
         return textwrap.wrap(

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from ..results import Counterexample, Report, Result, Verdict
 from . import text, words
-from .table import Table, counterexamples, tables
+from .table import Table, counterexamples, tables, unsettled
 
 
 def report(results: Report, files: Mapping[str, str] | None = None) -> str:
@@ -18,7 +18,7 @@ def report(results: Report, files: Mapping[str, str] | None = None) -> str:
         blocks += [f"## {table.title}", _table(table, links)]
     key = [f"{words.SIGNS[v]} {v}: {meaning}" for v, meaning in words.meanings(results)]
     blocks += ["## Key", "\n".join(f"- {_escaped(line)}" for line in [*key, *words.KEY])]
-    if searched := [result for result in results if not result.counterexample]:
+    if searched := unsettled(results):
         lines = (_escaped(f"{r.method}, {r.axiom}: {words.extent(r)}") for r in searched)
         blocks.append(_folded("How much was searched", "\n".join(f"- {line}" for line in lines)))
     if found := counterexamples(results):

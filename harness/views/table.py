@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..axioms import AXIOMS
-from ..results import Counterexample, Report, Result
+from ..results import Counterexample, Report, Result, Verdict
 
 _TITLES = {
     "graph": "Graph axioms",
@@ -39,6 +39,11 @@ def tables(report: Report) -> list[Table]:
 
 def statement(axiom: str) -> str:
     return AXIOMS[axiom].statement if axiom in AXIOMS else ""
+
+
+def unsettled(results: Iterable[Result]) -> list[Result]:
+    """The cells for which it matters how much was searched."""
+    return [r for r in results if r.verdict not in {Verdict.REFUTED, Verdict.PERSISTENT}]
 
 
 def counterexamples(results: Iterable[Result]) -> list[Counterexample]:

@@ -128,9 +128,10 @@ def headline(found: Counterexample) -> str:
     verb = {
         Verdict.REFUTED: "breaks",
         Verdict.PERSISTENT: "keeps failing",
-        Verdict.TIE_DEPENDENT: "can break, depending on ties,",
+        Verdict.TIE_DEPENDENT: "can break",
     }[found.violation.verdict]
-    return f"{found.method} {verb} {found.axiom}"
+    tied = found.violation.verdict is Verdict.TIE_DEPENDENT
+    return f"{found.method} {verb} {found.axiom}{', depending on ties' * tied}"
 
 
 def size_text(found: Counterexample) -> str:

@@ -59,6 +59,14 @@ def test_a_change_to_this_package_drops_the_larger_search(tmp_path, monkeypatch)
     assert after(tmp_path, [SMALL]) == (SMALL,)
 
 
+def test_a_search_in_a_narrower_domain_does_not_outlive_a_plain_one(tmp_path):
+    check = ("check", "nodes", "--axiom", "fixed-point", "--examples", "0", "--exhaustive")
+    run(*check, "5", "--domain", "connected")
+    assert saved.load(tmp_path / "reports")["nodes", "fixed-point"].exhaustive_up_to == 5
+    run(*check, "3")
+    assert saved.load(tmp_path / "reports")["nodes", "fixed-point"].exhaustive_up_to == 3
+
+
 def test_outside_code_shows_only_its_last_run(tmp_path):
     large, small = replace(LARGE, method=MINE), replace(SMALL, method=MINE)
     first = [large, replace(large, axiom="fixed-point"), LARGE]
