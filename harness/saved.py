@@ -22,7 +22,7 @@ from ..methods.registry import BUILT_IN, is_self_contained
 from .axioms import AXIOMS
 from .corpus import parsed
 from .results import Report, Result, Verdict
-from .search.checkpoint import _source_digest
+from .search.checkpoint import source_digest
 from .views import words
 
 _RESULT = TypeAdapter(Result)
@@ -74,7 +74,7 @@ def load(reports: Path) -> Report:
 
 
 def _stamp(method: str, altered: bool) -> str:
-    return _source_digest() if is_self_contained(method) and not altered else uuid.uuid4().hex
+    return source_digest() if is_self_contained(method) and not altered else uuid.uuid4().hex
 
 
 def _rank(result: Result) -> tuple[object, ...]:

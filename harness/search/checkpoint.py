@@ -20,7 +20,7 @@ class Checkpoint:
         if root:
             method = cell.method
             identity = pack(method) if method.outside else f"{method.name} {method.engine}"
-            sweep = repr((_source_digest(), identity, cell.axiom, n, effort))
+            sweep = repr((source_digest(), identity, cell.axiom, n, effort))
             self._folder = root / hashlib.sha256(sweep.encode()).hexdigest()[:16]
             self._folder.mkdir(parents=True, exist_ok=True)
             write_whole(root / ".gitignore", "*\n")
@@ -47,7 +47,7 @@ class Checkpoint:
 
 
 @cache
-def _source_digest() -> str:
+def source_digest() -> str:
     harness = Path(__file__).parents[1]
     layers = (harness, harness.with_name("methods"), harness.with_name("strategies"))
     sources = sorted(path for layer in layers for path in layer.rglob("*.py"))

@@ -55,7 +55,7 @@ def test_a_finding_of_unchanged_code_outlives_a_search_that_missed_it(tmp_path):
 
 def test_a_change_to_this_package_drops_the_larger_search(tmp_path, monkeypatch):
     after(tmp_path, [LARGE])
-    monkeypatch.setattr(saved, "_source_digest", lambda: "another version")
+    monkeypatch.setattr(saved, "source_digest", lambda: "another version")
     assert after(tmp_path, [SMALL]) == (SMALL,)
 
 
