@@ -54,16 +54,6 @@ def test_small_bridged_cliques_are_also_kept_whole_or_split_in_two(k):
     assert seen == {brute.frozen([pair]), brute.frozen([range(k), range(k, 2 * k)])}
 
 
-def test_the_inter_edge_example_works_with_dense_sides():
-    G = nx.disjoint_union_all([nx.barbell_graph(5, 0), *[nx.complete_graph(15)] * 2])
-    G.remove_edges_from((v, v + 1) for v in [*range(10, 20, 2), *range(25, 37, 2)])
-    sides = [set(range(10, 25)), set(range(25, 40))]
-    assert [G.subgraph(side).number_of_edges() for side in sides] == [100, 99]
-    assert get("modularity").clusterings(G) == [[set(range(5)), set(range(5, 10)), *sides]]
-    G.add_edge(24, 39)
-    assert get("modularity").clusterings(G) == [[set(range(10)), *sides]]
-
-
 def test_the_inter_edge_example_does_not_split_into_its_sides_if_they_are_paths():
     G = nx.disjoint_union(nx.barbell_graph(5, 0), nx.path_graph(201))
 

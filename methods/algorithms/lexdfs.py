@@ -6,8 +6,10 @@ clusters along edges by falling score gives a hierarchy, and the answer is its f
 singletons if no level has a positive quality. Weights count in that quality alone.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import Any, Literal, TypeAlias
 
 import numpy as np
@@ -56,11 +58,7 @@ class LexDFS(Method):
             graph = Graph.from_networkx(graph, weight)
         ends = graph.ends
         links = ends if graph.weights is None else ends[[weight != 0 for weight in graph.weights]]
-        start, head, _ = arcs_of(graph.n, links)
-        narrow, random = head.astype(np.int32), np.random.default_rng(seed % 2**64)
-        gaps = np.zeros(len(links), np.int64)
-        for _ in range(self.runs):
-            _add_gaps(gaps, links, visit_times(start, narrow, random.permutation(graph.n)))
+        gaps = _total_gaps(graph.n, links, self.runs, seed)
         # Equal scores keep the order of the edges. This is several times faster than `argsort`.
         order = np.sort(gaps * len(links) + np.arange(len(links))) % max(len(links), 1)
         return Hierarchy(graph, ends, links.take(order, axis=0))
@@ -71,6 +69,24 @@ class LexDFS(Method):
         scores, over = hierarchy.modularities() if by_modularity else hierarchy.compactnesses()
         level = scores.index(best) if (best := max(scores)) > 0 else 0
         return Answers([Answer(hierarchy.clustering(level), Fraction(scores[level], over))])
+
+
+def _total_gaps(n: int, links: Integers, runs: int, seed: int) -> Integers:
+    """For each edge uv, the sum of |t(u) − t(v)| over the runs."""
+
+    def searcher(ends: Integers) -> Callable[[Integers], Indices]:
+        start, head, _ = arcs_of(n, ends)
+        return partial(visit_times, start, head.astype(np.int32))
+
+    random, gaps = np.random.default_rng(seed % 2**64), np.zeros(len(links), np.int64)
+    first = searcher(links)(random.permutation(n))
+    _add_gaps(gaps, links, first)
+    # Numbering the nodes as the first run met them keeps neighbours close in memory.
+    number = first.astype(np.int64)
+    search = searcher(links := number[links])
+    for _ in range(runs - 1):
+        _add_gaps(gaps, links, search(number[random.permutation(n)]))
+    return gaps
 
 
 @kernel

@@ -36,7 +36,7 @@ def maximise(table: Integers, slack: int = 0) -> Optima:
         clusters = sorted({*by_cost[:count].tolist(), *(1 << node for node in range(n))})
         covers = _covers(n, clusters, costs[clusters].tolist(), _PARTS * slack)
         first = next(covers)
-        needed = np.count_nonzero(costs[1:] <= first[0] + _PARTS * slack)
+        needed = int(np.count_nonzero(costs[1:] <= first[0] + _PARTS * slack))
         if needed <= count:
             value = (sum(prices) - first[0]) // _PARTS
             found = (from_clusters(map(members, masks)) for _, masks in chain([first], covers))
