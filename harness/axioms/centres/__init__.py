@@ -1,5 +1,6 @@
 """Checks on methods that place centres."""
 
 from ..axiom import Axiom
+from .vertex_optimality import VertexOptimality
 
-AXIOMS: tuple[Axiom, ...] = ()
+AXIOMS: tuple[Axiom, ...] = (VertexOptimality(),)

@@ -1,0 +1,103 @@
+"""What the four methods share: their domain, and the search that answers where no proof does."""
+
+from abc import abstractmethod
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice
+from typing import Any
+
+from ..engines.maxsat import GaveUp
+from ..errors import InputError, OutsideDomain, TooLarge
+from ..graph import Graph
+from ..method import UNLIMITED, Answers, Clock, Domain, Method
+from ..numbers import Exact, exact
+from .assignments import Placement, assigned
+from .incumbent import Incumbent
+from .model import Model
+from .network import MAX_EXPONENT, MAX_NODES, Network, vertex
+
+_LEAST, _MOST = Fraction(1, 10**MAX_EXPONENT), 10**MAX_EXPONENT
+
+
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+class CentreMethod(Method):
+    """Places p centres at the least cost. A score is a cost, and a bound a lower bound."""
+
+    model: Model
+    p: int
+    domain: Domain = "connected"
+    weighted: bool = True
+    search_nodes: int = 9
+    family_nodes: int = 16
+
+    def __post_init__(self) -> None:
+        if self.p < 1:
+            raise InputError(f"p must be at least 1, not {self.p}")
+
+    @abstractmethod
+    def optima(self, best: Incumbent) -> Answers | None:
+        """The certain answers for p < n, or None after searching if the network is too large."""
+
+    def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
+        network = Network(graph)
+        if self.p >= graph.n:  # each node is a centre, and any more would add nothing
+            placement = Placement.of(network, list(map(vertex, range(graph.n))))
+            listed = assigned(network, self.model, [placement], exact=True)
+            return Answers(listed, proven=self.exact, bound=0)
+        best = Incumbent(network, self.model, self.p, clock)
+        try:
+            return self.optima(best) or self.uncertain(best)
+        except GaveUp:
+            return self.uncertain(best)
+        except KeyboardInterrupt:
+            if not clock.interruptible:
+                raise
+            return self.uncertain(best)
+
+    def uncertain(self, best: Incumbent) -> Answers:
+        """The best placement found. Exact soft costs of large networks run to many pages."""
+        placement = Placement.of(best.network, [s.point(best.network) for s in best.spots])
+        listed = assigned(best.network, self.model, [placement], exact=not self.model.soft)
+        return Answers(islice(listed, 1), bound=best.bound)
+
+    def require_domain(self, graph: Graph) -> None:
+        if graph.n > MAX_NODES:
+            raise TooLarge(f"{self.name} takes up to {MAX_NODES:,} nodes, not {graph.n:,}")
+        names = graph.names
+        for (u, v), length in zip(graph.edges, graph.weights or (), strict=False):
+            if need := _unmet(length):
+                fault = f"that of edge {names[u], names[v]} is not"
+                raise OutsideDomain(f"{self.name} needs each length to be {need}; {fault}")
+        for name, weight in zip(names, graph.node_weights or (), strict=False):
+            if need := _unmet(weight):
+                fault = f"that of node {name!r} is not"
+                raise OutsideDomain(f"{self.name} needs each node weight to be {need}; {fault}")
+        super().require_domain(graph)
+
+    def _accepted(self, graph: Any, weight: str | None) -> Graph:
+        """The edge attribute that `weight` names is a length, and a node's "weight" its own.
+
+        Either is 1 where it is missing, and everywhere if `weight` is None.
+        """
+        if not isinstance(graph, Graph):
+            value = Graph.from_networkx(graph, weight)
+            given = graph.nodes(data="weight", default=1) if weight else ()
+            graph = replace(value, node_weights=tuple(_node_weight(*node) for node in given))
+        if not weight or set(graph.node_weights or ()) <= {1}:
+            graph = replace(graph, node_weights=None)
+        return super()._accepted(graph, weight)
+
+
+def _unmet(number: Exact) -> str | None:
+    """What a length or node weight must be, if this one is not."""
+    if number <= 0:
+        return "positive"
+    return None if _LEAST <= number <= _MOST else f"from 1e-{MAX_EXPONENT} to 1e{MAX_EXPONENT}"
+
+
+def _node_weight(node: Hashable, value: object) -> Exact:
+    try:
+        return exact(value)
+    except InputError as error:
+        raise InputError(f"the weight of node {node!r}: {error}") from None

@@ -1,0 +1,154 @@
+"""The p-median problem (Hakimi, 1965), as a 0/1 program for the LP-guided MaxSAT search."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+import numpy as np
+from scipy import sparse
+
+from ..clustering import Clustering, from_membership
+from ..engines import guided
+from ..engines.program import Bits, Floats, Program, Rows
+from ..method import Answer, Answers, Method
+from ..numbers import Exact, Integers, integer_array
+from . import enumeration, lagrangian, search
+from .incumbent import Incumbent
+from .method import CentreMethod
+from .model import Model
+from .network import vertex
+
+#: The most operations that each engine spends on trying every placement.
+_MOST_ENUMERATED = {"auto": 10**7, "subsets": 4 * 10**9, "maxsat": 0}
+#: The most nodes for a lower bound, and the most nodes and undecided assignments for a proof.
+_MOST_BOUNDED, _MOST_PROVEN, _MOST_VARIABLES = 3000, 1000, 20_000
+#: The search branches where gains are large, and a centre is the thing to branch on.
+_CENTRE_BONUS = 16
+
+
+def p_median(p: int = 2) -> Method:
+    """p centres with the least total distance from each node to its nearest.
+
+    Node i pays hᵢ minₖ dᵢₖ. Each cluster has a best centre on a vertex, so vertices are enough.
+    """
+    claims = frozenset({"vertex-optimality"})
+    return _PMedian(model=Model(1), p=p, claims=claims, exact=True, label_free=True)
+
+
+class _PMedian(CentreMethod):
+    def optima(self, best: Incumbent) -> Answers | None:
+        n = best.network.n
+        if enumeration.work(best) <= _MOST_ENUMERATED[self.engine]:
+            return enumeration.optima(best)
+        if n > _MOST_PROVEN or self.engine == "subsets":
+            search.improve(best)
+        if n > _MOST_BOUNDED or self.engine == "subsets":
+            return None
+        possible = lagrangian.possible_assignments(best)
+        if n > _MOST_PROVEN:
+            return None
+        if possible.sum() > _MOST_VARIABLES:
+            search.improve(best)
+            possible = lagrangian.possible_assignments(best)
+        return _Assignments(best, possible).optima() if possible.sum() <= _MOST_VARIABLES else None
+
+
+class _Assignments:
+    """x(j, i) says that centre j serves node i, and x(j, j) that j is a centre.
+
+    A cluster is served by the first of its best members, so that each clustering is one solution.
+    """
+
+    def __init__(self, best: Incumbent, possible: Bits) -> None:
+        self._best, network = best, best.network
+        self._centre, self._node = np.nonzero(possible)
+        self._variable = np.full(possible.shape, -1)
+        self._variable[possible] = range(len(self._node))
+        self._sites = np.flatnonzero(possible.diagonal())
+        rows = (zip(network.grains, network.steps(j), strict=True) for j in self._sites.tolist())
+        exact = [weight * distance for row in rows for weight, distance in row]
+        table = integer_array(exact, 2 * _CENTRE_BONUS * network.n)
+        #: Exact costs, of which only the rows of possible centres are filled in.
+        self._costs = np.zeros(possible.shape, table.dtype)
+        self._costs[self._sites] = table.reshape(-1, network.n)
+        self._bonus = _CENTRE_BONUS * int(self._costs[possible].max())
+
+    def optima(self) -> Answers | None:
+        best, n, count = self._best, self._best.network.n, len(self._node)
+        opens = self._centre == self._node
+        gains = (
+            opens.astype(self._costs.dtype) * self._bonus - self._costs[self._centre, self._node]
+        )
+        once = sparse.csr_array((np.ones(count, np.int64), (self._node, range(count))), (n, count))
+        in_all = Rows(sparse.csr_array(opens[None].astype(np.int64)), np.array([best.p]))
+        program = Program(
+            gains, Rows(once, np.ones(n, np.int64)).plus(in_all), self._cuts, self._rounded
+        )
+        for found in guided.search(program, best.clock.deadline):
+            first = next(found.solutions)
+            cost = self._cost(found.value)
+            if found.value == found.bound:
+                listed = self._answers(chain([first], found.solutions), cost)
+                return Answers(
+                    listed, proven=True, bound=cost, includes=lambda c: self._cost_of(c) == cost
+                )
+            best.swap_from(self._node[first & opens])
+            best.tick(self._cost(found.bound))
+        return None
+
+    def _cost(self, value: int) -> Exact:
+        network = self._best.network
+        return (self._best.p * self._bonus - value) * network.step * network.grain
+
+    def _cost_of(self, clustering: Clustering) -> Exact | None:
+        """The cost of p clusters, if each has a possible centre."""
+        centres = [self._first_best(np.array(cluster)) for cluster in clustering]
+        if len(centres) != self._best.p or min(centres) < 0:
+            return None
+        total = sum(int(self._costs[j, c].sum()) for j, c in zip(centres, clustering, strict=True))
+        return total * self._best.network.step * self._best.network.grain
+
+    def _answers(self, solutions: Iterator[Bits], cost: Exact) -> Iterator[Answer]:
+        for solution in solutions:
+            served = self._served(solution).tolist()
+            yield Answer(from_membership(served), cost, tuple(map(vertex, dict.fromkeys(served))))
+
+    def _served(self, solution: Bits) -> Integers:
+        served = np.full(self._best.network.n, -1)
+        served[self._node[solution]] = self._centre[solution]
+        return served
+
+    def _first_best(self, cluster: Integers) -> int:
+        """The possible centre in the cluster that serves it best, or −1 if there is none."""
+        sites = cluster[self._variable[cluster, cluster] >= 0]
+        if not len(sites):
+            return -1
+        return int(sites[self._costs[np.ix_(sites, cluster)].sum(axis=1).argmin()])
+
+    def _cuts(self, point: Floats) -> Rows:
+        """Only a centre serves: x(j, i) ≤ x(j, j). A whole solution must have the right centres."""
+        count, opened = len(point), self._variable[self._centre, self._centre]
+        broken = np.flatnonzero(point > point[opened] + 1e-6)
+        if len(broken) or abs(point - point.round()).max() > 1e-6:
+            columns = np.column_stack([broken, opened[broken]]).ravel()
+            entries = np.tile([1, -1], len(broken)), columns, np.arange(len(broken) + 1) * 2
+            return Rows(sparse.csr_array(entries, (len(broken), count)), np.zeros_like(broken))
+        served = self._served(chosen := point > 0.5)
+        wrong = [
+            j
+            for j in set(served.tolist()) - {-1}
+            if self._first_best(np.flatnonzero(served == j)) != j
+        ]
+        signs = (self._centre == np.array(wrong, np.int64)[:, None]) * np.where(chosen, 1, -1)
+        return Rows(sparse.csr_array(signs), (signs > 0).sum(axis=1) - 1)
+
+    def _rounded(self, point: Floats) -> Bits:
+        """The best placement so far, after swaps from the centres that the point favours."""
+        best = self._best
+        favour = point[self._variable[self._sites, self._sites]]
+        best.swap_from(self._sites[np.argsort(-favour, kind="stable")[: best.p]])
+        nearest = best.prices[[spot.u for spot in best.spots]].argmin(axis=0)
+        solution = np.zeros(len(point), bool)
+        for k in range(best.p):
+            cluster = np.flatnonzero(nearest == k)
+            solution[self._variable[self._first_best(cluster), cluster]] = True
+        return solution
