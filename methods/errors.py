@@ -36,9 +36,15 @@ class MethodFault(Exception):
     @classmethod
     def crash(cls, error: BaseException) -> "MethodFault":
         """The fault for an exception, told apart from others by its type and place."""
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        kind = f"{type(error).__name__} in {place.name} ({Path(place.filename).name})"
+        *_, (frame, _line) = traceback.walk_tb(error.__traceback__)
+        # Code that was pickled by value has lost its own file name.
+        file = Path(str(frame.f_globals.get("__file__") or frame.f_globals.get("__name__"))).name
+        kind = f"{type(error).__name__} in {frame.f_code.co_name} ({file})"
         return cls("no-crash", kind, describe(error))
+
+
+class FatalFault(MethodFault):
+    """A fault that cost a process: it died, or had to be killed."""
 
 
 def describe(error: BaseException) -> str:

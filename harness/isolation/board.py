@@ -23,9 +23,10 @@ class Post(NamedTuple):
     size: int
     pace: int
     running: bool
+    compiling: bool
 
 
-_POST, _LENGTH = struct.Struct("4q?"), struct.Struct("q")
+_POST, _LENGTH = struct.Struct("4q??"), struct.Struct("q")
 _PROGRESS_AT = _POST.size + _LENGTH.size
 #: Pages that are never written cost nothing.
 _ROOM = 2**26
@@ -38,10 +39,13 @@ class Board:
 
     def begin(self, key: int, size: int, pace: Pace) -> None:
         self._serial += 1
-        _POST.pack_into(self._memory, 0, self._serial, key, size, pace, True)
+        _POST.pack_into(self._memory, 0, self._serial, key, size, pace, True, False)
 
     def end(self) -> None:
-        self._memory[_POST.size - 1] = False
+        self._memory[_POST.size - 2] = False
+
+    def note_compiling(self, compiling: bool) -> None:
+        self._memory[_POST.size - 1] = compiling
 
     def read(self) -> Post:
         return Post(*_POST.unpack_from(self._memory))

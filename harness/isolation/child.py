@@ -5,12 +5,14 @@ import random
 import time
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing.connection import Connection
-from typing import Any, NoReturn
+from typing import NoReturn
 
 import numpy as np
+from numba.core import event
 
 from ...methods.clustering import Clustering
 from ...methods.errors import InputError, MethodFault
@@ -24,6 +26,7 @@ from ..search.probe import Probe, Start
 from ..search.tally import Tally
 from ..subject import Call, Outcome, Subject
 from .board import Board, Pace
+from .limits import WARM_UP
 from .messages import Done, Failed, Question
 
 #: For the hash of each call that was stopped: its fault, and the slowest pace at which it holds.
@@ -57,6 +60,12 @@ class WatchedSubject(Subject):
         if isinstance(reply, Exception):
             raise reply
         return reply
+
+    def warm_up(self) -> None:
+        """Before the first job of a child that replaces another. `Limits` counts on it."""
+        for repeat in (1, 2) if self._known else ():
+            with suppress(InputError, MethodFault):
+                self.fresh_answers(WARM_UP, 0, repeat)
 
     def call(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
         return action() if self._calling else super().call(call, action)
@@ -96,7 +105,25 @@ class _WatchedObjective(Objective):
         return self.subject.call(Call(graph), lambda: self.inner.optima(graph, engine, clock))
 
 
+class _Compiling(event.Listener):
+    """Tells the board while numba compiles, for this package or the user. That is never a hang."""
+
+    def __init__(self, board: Board) -> None:
+        self._board, self._depth = board, 0
+
+    def on_start(self, event: object) -> None:
+        self._depth += 1
+        self._board.note_compiling(True)
+
+    def on_end(self, event: object) -> None:
+        self._depth -= 1
+        self._board.note_compiling(self._depth > 0)
+
+
 def serve(subject: WatchedSubject, line: Connection) -> NoReturn:
+    event.register("numba:compiler_lock", _Compiling(subject.board))
+    line.poll(None)  # calls are watched only while there is a job
+    subject.warm_up()
     while True:
         request = line.recv_bytes()
         reply: Done | Failed
@@ -130,5 +157,5 @@ def probe_job(
     return tally
 
 
-def answer_job(graph: Graph, seed: int, subject: WatchedSubject) -> Any:
+def answer_job(graph: Graph, seed: int, subject: WatchedSubject) -> Clustering:
     return subject.fresh_answers(graph, seed).first.clustering

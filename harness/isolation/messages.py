@@ -27,3 +27,5 @@ class Stopped(NamedTuple):
     progress: bytes
     #: The time that went into that call and into replacing the child.
     seconds: float
+    #: Whether it ended by itself, before any limit.
+    died: bool

@@ -12,7 +12,7 @@ from ...methods import codes
 from ...methods.graph import Graph
 from ...methods.method import Method
 from ..axioms.axiom import Axiom, Effort
-from ..axioms.implementation.faults import Terminates
+from ..axioms.implementation.faults import NoCrash, Terminates
 from ..search.cell import Cell
 from ..search.probe import Coded, Start
 from ..search.shrink import shrink
@@ -107,7 +107,8 @@ class IsolatedProber:
             if reply.progress:
                 done, tally = pickle.loads(reply.progress)
                 del left[:done]
-            self._lost[axiom.name] += reply.seconds
+            if not (reply.died and isinstance(axiom, NoCrash)):
+                self._lost[axiom.name] += reply.seconds
             if ending and now > deadline:
                 break
             if not ending and (now > deadline or self._is_wasteful(axiom, left[0])):

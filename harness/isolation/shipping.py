@@ -98,5 +98,5 @@ def _opened(data: bytes) -> Method:
     return cast(Method, _Unpickler(io.BytesIO(data)).load())
 
 
-def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> object:
     return lru_cache(**parameters)(function)

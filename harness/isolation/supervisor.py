@@ -12,7 +12,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 
 import psutil
 
-from ...methods.errors import InputError, MethodFault, describe
+from ...methods.errors import FatalFault, InputError, MethodFault, describe
 from ...methods.method import Method
 from ...methods.outside.algorithm import Algorithm
 from .board import Board, Pace, Post
@@ -100,14 +100,16 @@ class _Supervisor:
             if self._caller in ready:
                 raise EOFError
             post = child.board.read()
-            if post != watched:
+            if post.serial != watched.serial:
                 self._limits.note_finished(watched, meter.seconds)
                 watched, meter, since = post, Meter(child.process), time.monotonic()
             elif post.running and not ready:
-                meter.update()
+                meter.update(counts=not post.compiling)
             if ready:
                 with suppress(EOFError, OSError):
-                    return child.line.recv_bytes()
+                    reply = child.line.recv_bytes()
+                    self._limits.note_finished(watched, meter.seconds)
+                    return reply
             if ready or child.has_died():
                 return self._replace_child(child.board.read(), None, since)
             if limit := self._passed_limit(post, meter):
@@ -119,27 +121,26 @@ class _Supervisor:
                 return f"it took more than {MEMORY_BYTES // 2**30} GiB of memory", Pace(post.pace)
         if meter.seconds <= self._limits.seconds(post):
             return None
-        pace = self._limits.pace(post)
-        self._limits.note_timed_out()
-        if pace is Pace.PATIENT:
+        if (pace := self._limits.pace(post)) is Pace.PATIENT:
             return f"it gave no answer in {PATIENCE * self._method.timeout:g} s", pace
         return "a call ran out of time", pace
 
     def _replace_child(self, post: Post, limit: tuple[str, Pace] | None, since: float) -> bytes:
         status, progress = self._child.kill(), self._child.board.progress()
         if limit:
-            self._known[post.key] = MethodFault("terminates", "hang", limit[0]), limit[1]
+            self._known[post.key] = FatalFault("terminates", "hang", limit[0]), limit[1]
         else:
             self._known[post.key] = _death(status), Pace.PATIENT
+        self._limits.note_new_child(timed_out=bool(limit))
         self._child = _Child(self._method, self._known, self._caller)
         if not post.serial:
             error = InputError(f"the worker for {self._method.name} died before its first call")
             return pickle.dumps(Failed(error))
-        return pickle.dumps(Stopped(progress, time.monotonic() - since))
+        return pickle.dumps(Stopped(progress, time.monotonic() - since, died=not limit))
 
 
 def _death(status: int) -> MethodFault:
     if status >= 0:
-        return MethodFault("no-crash", "exit", f"it ended the process with status {status}")
+        return FatalFault("no-crash", "exit", f"it ended the process with status {status}")
     name = next((known.name for known in signal.Signals if known == -status), f"signal {-status}")
-    return MethodFault("no-crash", name, f"the process died of {name}")
+    return FatalFault("no-crash", name, f"the process died of {name}")

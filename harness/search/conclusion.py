@@ -43,8 +43,9 @@ def conclude(
 def counterexample(cell: Cell, finding: Finding, proven: bool = False) -> Counterexample:
     proven |= finding.case.size == _SMALLEST
     method = cell.method
-    minimal = "proven" if proven else "local"
-    return Counterexample(method.name, cell.axiom.name, *finding, minimal, method.origin)
+    return Counterexample(
+        method.name, cell.axiom.name, *finding, "proven" if proven else "local", method.origin
+    )
 
 
 def _is_vacuous(tally: Tally) -> bool:

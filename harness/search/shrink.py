@@ -48,7 +48,8 @@ def _thinned(cell: Cell, finding: Finding) -> Finding:
             cell.tell(f"shrinking from {len(kept):,} nodes")
             rest = kept.difference(order[max(0, end - length) : end])
             if connected and rest:
-                rest = set(max(start.case.graph.components(rest), key=len))
+                largest = max(start.case.graph.components(rest), key=len)
+                rest = set(largest)
             if 0 < len(rest) < len(kept) and (
                 found := _better(cell, start.case.moved(moves.Move(sorted(rest))), finding)
             ):

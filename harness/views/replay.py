@@ -9,7 +9,7 @@ from . import text, words
 def report(results: Report, left_out: Sequence[str] = ()) -> str:
     new = [(r, c) for r in results for c in r.counterexamples if c.id in r.new_faults]
     stored = [(r, id_, fails) for r in results for id_, fails in r.replayed.items()]
-    sections = {
+    sections: dict[str, Sequence[Sequence[str]]] = {
         "newly broken": [(*_cell(r), c.id, words.size_text(c)) for r, c in new],
         "still broken": [(*_cell(r), id_) for r, id_, fails in stored if fails],
         "fixed, and kept as regressions": [

@@ -27,7 +27,7 @@ def load(source: str, attribute: str, parameters: Mapping[str, str]) -> Method:
         raise
     except (Exception, SystemExit) as error:
         raise InputError(f"{source} could not be loaded: {describe(error)}") from None
-    found = reduce(_attribute, attribute.split("."), module)
+    found: Any = reduce(_attribute, attribute.split("."), module)
     method = found if isinstance(found, Method) else algorithm(found)
     place = source_of(module), attribute
     if isinstance(method, Algorithm):

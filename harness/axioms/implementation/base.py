@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import ClassVar, Literal
 
 from hypothesis import strategies as st
 
+from ....methods.errors import FatalFault, InputError, MethodFault
 from ....methods.graph import Graph
 from ....methods.method import Method
 from ....strategies import draws
@@ -20,11 +22,15 @@ _BUILT_IN_WALK, _BUILT_IN_EXAMPLES_SHARE = 5, 5
 
 
 class Check(Axiom):
-    group = "implementation"
+    group: ClassVar[Literal["implementation", "trait"]] = "implementation"
     takes_large_graphs = True
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
-        return iter(inputs(subject.method, graph))
+        """Where the plainest case costs a process, the others would only cost more of them."""
+        plainest, *others = inputs(subject.method, graph)
+        yield plainest
+        if not _is_fatal(subject, plainest):
+            yield from others
 
     def own_cases(self, method: Method) -> Iterator[Case | Graph]:
         return shapes(method.search_nodes if method.outside else 0)
@@ -53,6 +59,14 @@ class Check(Axiom):
                 yield other
                 if other.graph != case.graph and other.seed != case.seed:
                     yield replace(other, seed=case.seed)
+
+
+def _is_fatal(subject: Subject, case: Case) -> bool:
+    try:
+        subject.answers(case.graph, case.seed or 0)
+    except (MethodFault, InputError) as error:
+        return isinstance(error, FatalFault)
+    return False
 
 
 def call_panel(case: Case) -> Panel:

@@ -75,7 +75,7 @@ def _differs(case: Case, first: Clustering, second: Panel, summary: str) -> Viol
     return Violation(Verdict.REFUTED, summary, panels)
 
 
-def _snapshot(network: Any) -> dict[str, object]:
+def _snapshot(network: Any) -> dict[str, Any]:
     around = [neighbours for _, neighbours in network.adjacency()]
     return {
         "nodes": list(network),

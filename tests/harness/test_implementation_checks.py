@@ -1,0 +1,152 @@
+"""Planted bugs are found at their smallest size, and their scripts fail. These need no worker."""
+
+import runpy
+from dataclasses import replace
+
+import bugs
+import networkx as nx
+import pytest
+
+from graphaxioms.harness import Verdict, check, corpus
+from graphaxioms.harness.axioms import AXIOMS
+from graphaxioms.harness.checking import claims_of
+from graphaxioms.harness.search.cell import Cell
+from graphaxioms.harness.search.plan import Plan, search
+from graphaxioms.harness.search.probe import LocalProber
+from graphaxioms.harness.views import python
+from graphaxioms.methods import Graph, get
+from graphaxioms.methods.algorithms.procedure import Procedure
+
+
+def searched(function, axiom, nodes, examples=0, seed=0, given=None, **declared):
+    """A part of the default search: its walk up to some size, and its named shapes if that is 0."""
+    method = replace(get(function, **declared), search_nodes=7 if nodes or given else 14)
+    cell = Cell(method, AXIOMS[axiom], LocalProber(method))
+    return search(cell, Plan(nodes, examples, seed, given=given))
+
+
+def run_script(found, folder, source=bugs.__file__):
+    script = python.counterexample(replace(found, origin=replace(found.origin, source=source)))
+    assert "import graphaxioms" not in script
+    assert "from graphaxioms" not in script
+    (folder / "script.py").write_text(script.replace("faulthandler.enable()", ""))
+    runpy.run_path(folder / "script.py")
+
+
+PLANTED = [
+    (bugs.no_edges, "no-crash", (1, 0), ZeroDivisionError),
+    (bugs.two_disjoint_edges, "no-crash", (4, 2), IndexError),
+    (bugs.zero_weight, "no-crash", (1, 1), ZeroDivisionError),
+    (bugs.rare_seed, "no-crash", (2, 1), AssertionError),
+    (bugs.clique_beside_isolated, "no-crash", (10, 10), KeyError),
+    (bugs.indices, "valid-partition", (1, 0), AssertionError),
+    (bugs.overlap, "valid-partition", (5, 4), AssertionError),
+    (bugs.drops_isolated, "valid-partition", (1, 0), AssertionError),
+    (bugs.empty_cluster, "valid-partition", (3, 2), AssertionError),
+    (bugs.self_loop, "valid-partition", (1, 1), AssertionError),
+    (bugs.bridged_groups, "valid-partition", (12, 25), AssertionError),
+    (bugs.marks_nodes, "input-unchanged", (2, 1), AssertionError),
+    (bugs.one_cluster, "connected-clusters", (2, 0), AssertionError),
+    (bugs.first_edge, "label-invariance", (4, 3), AssertionError),
+    (bugs.unweighted_score, "reported-score", (2, 2), AssertionError),
+    (bugs.unweighted_score, "optimal", (2, 3), AssertionError),
+    (bugs.weight_threshold, "weight-scale-invariance", (2, 1), AssertionError),
+    (bugs.one_cluster, "richness", (2, 0), AssertionError),
+    (bugs.even_edges, "standard-consistency", (3, 2), AssertionError),
+    (bugs.even_edges, "refinement-consistency", (3, 3), AssertionError),
+    (bugs.even_edges, "fixed-point", (4, 2), AssertionError),
+    (bugs.components, "pair-of-cliques", (8, 13), AssertionError),
+]
+
+
+@pytest.mark.parametrize(("function", "axiom", "size", "error"), PLANTED)
+def test_a_planted_bug_is_shrunk_and_its_script_fails(function, axiom, size, error, tmp_path):
+    found = searched(function, axiom, 0 if size[0] > 7 else max(3, size[0])).counterexample
+    assert found.violation.verdict is not Verdict.TIE_DEPENDENT
+    assert found.case.size[:2] == size
+    with pytest.raises(error):
+        run_script(found, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("function", "axiom"),
+    [(bugs.overlap, "valid-partition"), (bugs.marks_nodes, "input-unchanged")],
+)
+def test_a_script_passes_once_the_bug_is_fixed(function, axiom, tmp_path):
+    found = searched(function, axiom, 5).counterexample
+    fixed = tmp_path / "fixed.py"
+    fixed.write_text(f"from networkx import connected_components as {function.__name__}")
+    run_script(found, tmp_path, str(fixed))
+
+
+@pytest.mark.parametrize("function", [bugs.components, bugs.float_cpm])
+def test_a_correct_function_passes_and_is_never_said_to_be_proven(function):
+    for seed, axiom in enumerate([*claims_of(get(function)), AXIOMS["connected-clusters"]]):
+        result = searched(function, axiom.name, 4, examples=3, seed=seed)
+        assert (result.verdict, result.exhaustive_up_to) == (Verdict.UNREFUTED, 0)
+
+
+def test_optimal_tells_rounding_from_a_miss():
+    assert searched(bugs.float_cpm, "optimal", 4, objective="cpm:gamma=0.3").verdict == "unrefuted"
+    found = searched(bugs.float_cpm, "optimal", 4, objective="cpm:gamma=0.7").counterexample
+    assert (found.case.size[:2], found.case.detail("objective")) == ((3, 2), "cpm:gamma=7/10")
+
+
+def test_a_choice_between_equal_answers_is_a_tie():
+    assert searched(bugs.float_cpm, "label-invariance", 5, objective="cpm:gamma=0.3").verdict in {
+        Verdict.TIE_DEPENDENT,
+        Verdict.UNREFUTED,
+    }
+    assert searched(bugs.first_edge, "label-invariance", 3).verdict is Verdict.TIE_DEPENDENT
+
+
+def test_a_function_that_gives_no_score_has_none_to_check():
+    result = searched(bugs.components, "reported-score", 2, objective="modularity")
+    assert result.verdict is Verdict.NOT_APPLICABLE
+
+
+@pytest.mark.parametrize("domain", ["any", "connected"])
+def test_a_large_graph_is_shrunk_to_its_fault(domain):
+    def hub(G):
+        assert max(degree for _, degree in G.degree) < 9
+        return [list(G)]
+
+    network = nx.grid_2d_graph(30, 30)
+    network.add_edges_from(((7, 7), (20, k)) for k in range(0, 25, 5))
+    result = searched(hub, "no-crash", 0, given=Graph.from_networkx(network), domain=domain)
+    assert result.counterexample.case.size == (10, 9, 0, 0)
+
+
+def test_the_checks_can_fail_for_a_built_in_method():
+    def cluster(graph):
+        graph.neighbours[0].clear()
+        return ((0,),) if graph.n < 3 else graph.edges[99]
+
+    report = check(Procedure(name="broken", cluster=cluster), axioms=["input-unchanged"])
+    sizes = {result.axiom: result.counterexample.case.size[:2] for result in report}
+    assert sizes == {"input-unchanged": (2, 1), "no-crash": (3, 0), "valid-partition": (2, 0)}
+
+
+def test_each_shipped_case_has_a_script():
+    scripts = {found.id: python.counterexample(found) for found in corpus.load(None)}
+    for script in scripts.values():
+        compile(script, "script.py", "exec")
+    with pytest.raises(AssertionError, match="no longer an answer"):
+        exec(scripts["1a0aade0"], {})
+
+
+def test_text_in_a_script_stays_text(tmp_path):
+    hostile = "'\"\n\\\r); raise SystemExit #"
+
+    def rude(G):
+        raise ValueError(hostile)
+
+    found = searched(rude, "no-crash", 1).counterexample
+    origin = replace(
+        found.origin,
+        function="components",
+        parameters=((hostile, "__import__('sys').exit()"),),
+    )
+    case = replace(found.case, graph=Graph(1, labels=(hostile,)))
+    with pytest.raises(TypeError, match="unexpected keyword"):
+        run_script(replace(found, method=hostile, origin=origin, case=case), tmp_path)

@@ -1,0 +1,67 @@
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import bugs
+import pytest
+
+from graphaxioms.harness import parametrize_with_axioms
+from graphaxioms.methods import InputError
+
+SUITE = """
+from graphaxioms.harness import parametrize_with_axioms
+
+def mine(G):
+    return [[node] for node in G if G[node]]
+
+@parametrize_with_axioms(
+    [mine, "ikc", "nodes"],
+    require=["fixed-point"],
+    expected_failures={(mine, "valid-partition"): "drops nodes", ("nodes", "fixed-point"): "old"},
+    exhaustive=4,
+    examples=5,
+)
+def test_axioms(axiom_check):
+    axiom_check()
+"""
+
+
+def test_outcomes_reach_junit_and_the_table_under_xdist(tmp_path):
+    (tmp_path / "test_mine.py").write_text(SUITE)
+    chosen = "mine-valid or ikc-fixed or nodes-fixed or nodes-no-crash"
+    options = ["-n1", "-k", chosen, "--junitxml=junit.xml", "--import-mode=importlib"]
+    command = [sys.executable, "-m", "pytest", *options]
+    out = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+    cases = ElementTree.parse(tmp_path / "junit.xml").iter("testcase")
+    assert {c.get("name"): [part.tag for part in c if part.tag != "properties"] for c in cases} == {
+        "test_axioms[mine-valid-partition]": ["skipped"],
+        "test_axioms[ikc-fixed-point]": ["failure"],
+        "test_axioms[nodes-fixed-point]": ["failure"],
+        "test_axioms[nodes-no-crash]": [],
+    }
+    assert "ikc breaks fixed-point" in out
+    assert "Remove it from expected_failures" in out
+    table = [line.split()[:4] for line in out.partition("= graphaxioms =")[2].splitlines()]
+    assert ["test_mine.py:mine", "valid-partition", "refuted", "xfailed"] in table
+    assert not (tmp_path / "reports").exists()
+
+
+def test_the_plugin_imports_nothing_heavy():
+    code = (
+        "import sys, graphaxioms.harness.pytest_plugin;"
+        "assert not {'numpy', 'networkx', 'numba', 'hypothesis'} & set(sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        {"require": ["fixed-pont"]},
+        {"expected_failures": {(bugs.components, "no-crush"): ""}},
+        {"expected_failures": {(bugs.overlap, "no-crash"): ""}},
+    ],
+)
+def test_a_misspelt_name_is_an_error(mistake):
+    with pytest.raises(InputError, match="unknown"):
+        parametrize_with_axioms([bugs.components], **mistake)
