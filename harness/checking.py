@@ -1,8 +1,8 @@
 """`check`: methods against axioms, from what the caller asked for to a report."""
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -14,19 +14,15 @@ from ..methods.registry import MethodLike
 from ..strategies import catalogue
 from . import axioms as register
 from . import corpus as store
-from .axioms.axiom import Axiom
 from .case import Case
 from .progress import Advance, silent
 from .results import Report, Result, Violation
+from .rows import rows
 from .search.plan import Plan
-from .search.pool import open_pool
+from .search.pool import Pool, open_pool
 from .search.probe import prober_for
-from .trial import keep, prove_again, trial
+from .trial import trial
 
-__all__ = ["TABLE_METHODS", "check", "claims_of", "judge", "keep", "prove_again"]
-
-#: The rows of Willson and Warnow's Table 1.
-TABLE_METHODS = ("components", "nodes", "cpm", "modularity", "ikc", "ikc-no-mod")
 DEFAULT_EXHAUSTIVE = 7
 DEFAULT_EXAMPLES = 200
 #: Without a walk, drawing has the small graphs to cover as well.
@@ -68,14 +64,8 @@ def check(
     catalogue.require_size(exhaustive or 0)
     if (examples or 0) < 0:
         raise InputError(f"examples cannot be negative, but is {examples}")
-    subjects = distinct(
-        get(
-            m, engine=engine, objective=objective, timeout=timeout, domain=domain, weighted=weighted
-        )
-        for m in methods or TABLE_METHODS
-    )
-    asked, required = _named(axioms), _named(require)
-    claims = {method: {*claims_of(method), *required} for method in subjects}
+    declared = {"objective": objective, "timeout": timeout, "domain": domain, "weighted": weighted}
+    table = rows(methods, axioms, require, engine=engine, **declared)
     folder = None if reports is None else Path(reports)
     known = store.load(folder)
     if not corpus:
@@ -92,16 +82,15 @@ def check(
     )
     budget = math.inf if exhaustive or examples else BUDGET_SECONDS
     results: list[Result] = []
-    if jobs is None and plan.exhaustive < _WORTH_PROCESSES:
-        jobs = 1
-    with open_pool(jobs, scheduler) as pool:
+    in_process = not scheduler and (
+        jobs == 1 or (jobs is None and plan.exhaustive < _WORTH_PROCESSES)
+    )
+    with nullcontext(Pool()) if in_process else open_pool(jobs, scheduler) as pool:
         plan = replace(plan, pool=pool, checkpoints=folder and folder / ".walks")
-        for method, claimed in claims.items():
-            chosen = [*(asked or _default_axioms(method, bool(methods), claimed)), *required]
+        for method, chosen, claims in table:
             if plan.given and plan.given.n > method.search_nodes:
                 method = replace(method, outside=True)  # even a built-in one may need stopping
-            unique = list(dict.fromkeys(chosen))
-            results += trial(method, unique, claimed, plan, known, budget, folder, progress)
+            results += trial(method, chosen, claims, plan, known, budget, folder, progress)
     return Report(tuple(results))
 
 
@@ -116,31 +105,6 @@ def judge(method: MethodLike, axiom: str, case: Mapping[str, Any]) -> Violation 
     if not (tally.judged or tally.findings):
         raise InputError(f"the case could not be judged: {tally.reason}")
     return next((finding.violation for finding in tally.findings.values()), None)
-
-
-def claims_of(method: Method) -> list[Axiom]:
-    """What the method declares and what every method promises, in the order of the register."""
-    declared = _named(method.claims)
-    return [a for a in register.AXIOMS.values() if a in declared or a.group == "implementation"]
-
-
-def distinct(methods: Iterable[Method]) -> list[Method]:
-    """The methods, each once. Results and the corpus tell them apart by name alone."""
-    unique = list({(m.name, getattr(m, "function", None)): m for m in methods}.values())
-    for name, count in Counter(method.name for method in unique).items():
-        if count > 1:
-            raise InputError(f"{count} methods are called {name}; use @algorithm(name=...)")
-    return unique
-
-
-def _named(names: Iterable[str]) -> list[Axiom]:
-    return [register.named(name) for name in ([names] if isinstance(names, str) else names)]
-
-
-def _default_axioms(method: Method, in_full: bool, claims: set[Axiom]) -> list[Axiom]:
-    if not in_full:
-        return [axiom for axiom in register.AXIOMS.values() if axiom.group == "graph"]
-    return [a for a in register.AXIOMS.values() if a in claims or not a.why_not_applicable(method)]
 
 
 def _storable(network: Any) -> Graph:

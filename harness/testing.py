@@ -13,9 +13,10 @@ from ..methods import InputError, Method, get
 from ..methods.errors import unknown
 from ..methods.registry import MethodLike, short_name
 from . import axioms as register
-from .checking import DEFAULT_EXAMPLES, check, claims_of, distinct
+from .checking import DEFAULT_EXAMPLES, check
 from .pytest_plugin import FIELDS, PREFIX
 from .results import Report, Result, Verdict
+from .rows import claims_of, distinct
 from .views import text, words
 
 

@@ -21,3 +21,7 @@ reports = click.option(
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds all that is random.")
 jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use N local processes.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead.")
+axioms = click.option("--axiom", "axioms", multiple=True, metavar="NAME", help="Check only these.")
+require = click.option(
+    "--require", multiple=True, metavar="NAME", help="Add a claim, which can fail the run."
+)

@@ -16,6 +16,7 @@ from ...methods.numbers import Integers
 from ..axioms.axiom import Axiom, Effort, Screened
 from ..case import Case
 from ..subject import Subject
+from .margin import margin
 from .tally import Finding, Tally
 
 
@@ -32,7 +33,13 @@ class Near(NamedTuple):
     case: Case
 
 
-Start: TypeAlias = Graph | Case | Near | Coded
+class Steered(NamedTuple):
+    """A graph for which the tally also gets the margin by which its optimum wins."""
+
+    graph: Graph
+
+
+Start: TypeAlias = Graph | Case | Near | Coded | Steered
 
 
 class Prober(Protocol):
@@ -101,6 +108,10 @@ class Probe:
                     self.tally.graphs += 1
             elif isinstance(start, Near):
                 self._judge(self.axiom.nearby(self.subject, start.case))
+            elif isinstance(start, Steered):
+                self.run(start.graph)
+                best = self.subject.answers(start.graph, 0).first.clustering
+                self.tally.margin = margin(self.subject.score, start.graph, best)
             else:
                 self._judge([start])
         except (OutsideDomain, TooLarge, MethodFault) as error:

@@ -35,6 +35,8 @@ class Tally:
     reason: str = ""
     #: Whether time ran out before every case was judged.
     cut_short: bool = False
+    #: How narrowly the optimum won on a `Steered` graph.
+    margin: float | None = None
     #: The best finding of each kind.
     findings: dict[str, Finding] = field(default_factory=dict)
     #: Where the method itself failed on the way: the smallest case for each check and kind. These

@@ -1,0 +1,81 @@
+"""`graphaxioms fuzz`."""
+
+import re
+import secrets
+import sys
+import time
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any
+
+import click
+
+from . import options
+from .method_options import declarations
+from .output import finish
+from .streaming import private_stdout
+
+_UNITS = {"h": 3600, "m": 60, "s": 1}
+_PART = r"(\d+(?:\.\d+)?) ?(?:(h)(?:ours?)?|(m)(?:in|inutes?)?|(s)(?:ec|econds?)?) ?"
+
+
+def _seconds(context: click.Context, parameter: click.Parameter, text: str) -> float:
+    text = text.strip().lower()
+    parts = re.findall(_PART, text) if re.fullmatch(f"(?:{_PART})+", text) else []
+    if seconds := sum(float(number) * _UNITS["".join(unit)] for number, *unit in parts):
+        return seconds
+    raise click.BadParameter(f"{text!r} is not a time such as 90s, 30m or 1h30m")
+
+
+@click.command("fuzz")
+@click.argument("methods", nargs=-1, metavar="[METHOD]...")
+@click.option(
+    "--for",
+    "seconds",
+    required=True,
+    callback=_seconds,
+    metavar="TIME",
+    help="How long to run, such as 30m.",
+)
+@click.option("--seed", type=click.IntRange(0), help="Start from this seed, not a fresh one.")
+@options.axioms
+@options.require
+@declarations
+@options.jobs
+@options.scheduler
+@options.reports
+@options.as_json
+def command(
+    methods: tuple[str, ...],
+    seconds: float,
+    seed: int | None,
+    jobs: int | None,
+    scheduler: str | None,
+    reports: Path,
+    as_json: bool,
+    **asked: Any,
+) -> None:
+    """Search larger graphs with fresh seeds until the time is up.
+
+    Findings are stored as they come. A fault that is already in the corpus does not fail the run.
+    """
+    deadline = time.monotonic() + seconds
+    from ..fuzzing.campaign import Campaign
+    from ..progress import progress_bar
+    from ..results import Report
+    from ..rows import rows
+    from ..search.pool import open_pool
+    from ..views.words import printable
+
+    def announce(news: str) -> None:
+        print(printable(news), file=sys.stderr, flush=True)
+
+    seed = secrets.randbits(32) if seed is None else seed
+    with private_stdout() as out:
+        campaign = Campaign(rows(methods, **asked), reports, seed, announce)
+        announce(f"seed {seed}")
+        with open_pool(jobs, scheduler) as pool, progress_bar() as advance:
+            report = campaign.run(pool, deadline, advance)
+        news = Report(tuple(r for r in report if r.new_faults or not r.counterexample))
+        with redirect_stdout(out):
+            finish(report, as_json, str(report), judged_by=news)

@@ -1,0 +1,1 @@
+"""Searching against the clock, with fresh seeds, larger graphs and drawn parameters."""

@@ -1,0 +1,85 @@
+"""The tasks that a worker does. Each returns a tally for every axiom that it has news of."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, TypeAlias
+
+import hypothesis
+
+from ...methods.graph import Graph
+from .. import axioms
+from ..axioms.axiom import Axiom, Effort
+from ..results import Counterexample
+from ..search.cell import Cell
+from ..search.conclusion import counterexample
+from ..search.draw import draw
+from ..search.plan import SHRINK_SECONDS
+from ..search.probe import Prober, Start, Steered
+from ..search.shrink import shrink
+from ..search.tally import Tally
+from ..trial import prove_again
+
+#: An axiom's name and a kind.
+Fault: TypeAlias = tuple[str, str]
+Tallies: TypeAlias = dict[str, Tally]
+
+#: More than fit into a round, which the clock ends.
+_EXAMPLES = 2_000
+
+
+class Round(NamedTuple):
+    seed: int
+    seconds: float
+    least: int
+    most: int
+    #: Whether to steer toward graphs whose optimum wins narrowly.
+    steered: bool
+    #: The faults that the method is known to have, each with its number of nodes.
+    known: dict[Fault, int]
+
+
+def replay(cell: Cell, stored: Sequence[Counterexample]) -> tuple[list[Tally], Tallies]:
+    """What each stored case gives now, and what the axiom's own cases give."""
+    replayed = [cell.probe([found.case]) for found in stored]
+    known = {(cell.axiom.name, kind) for tally in replayed for kind in tally.findings}
+    own = cell.probe(list(cell.axiom.own_cases(cell.method)))
+    return replayed, _followed_up(cell, own, known)
+
+
+def explore(cell: Cell, round_: Round) -> Tallies:
+    """Draw for a while. A known fault is of interest only on fewer nodes than before."""
+    known = {fault for fault, nodes in round_.known.items() if nodes <= round_.most}
+    kinds = [kind for name, kind in known if name == cell.axiom.name and cell.axiom.has_kinds]
+    drawing = cell.within(min(round_.seconds, cell.seconds_left))
+    if round_.steered:
+        drawing = replace(drawing, prober=partial(_steering, cell.prober))
+    tally = draw(drawing, round_.least, round_.most, _EXAMPLES, round_.seed, kinds)
+    return _followed_up(cell, replace(tally, cut_short=False), known)
+
+
+def _steering(
+    prober: Prober, axiom: Axiom, starts: Sequence[Start], effort: Effort, seconds: float
+) -> Tally:
+    steered = [Steered(start) if isinstance(start, Graph) else start for start in starts]
+    tally = prober(axiom, steered, effort, seconds)
+    if tally.margin is not None:
+        hypothesis.target(-tally.margin)
+    return tally
+
+
+def _followed_up(cell: Cell, tally: Tally, known: Collection[Fault]) -> Tallies:
+    """Judge the faults that were met on the way, then shrink what is new and prove it again."""
+    tallies = {cell.axiom.name: tally}
+    for (name, kind), case in list(tally.faults.items()):
+        if (name, kind) not in known and name != cell.axiom.name:
+            lead = replace(cell, axiom=axioms.named(name)).probe([case])
+            tallies.setdefault(name, Tally()).add(lead)
+    for name, found in tallies.items():
+        own = replace(cell, axiom=axioms.named(name))
+        for kind, finding in found.findings.items():
+            if (name, kind) not in known and own.axiom.takes_any_graph(own.method):
+                finding = shrink(own.within(min(SHRINK_SECONDS, cell.seconds_left)), finding)
+                found.findings[kind] = finding
+            prove_again(own, counterexample(own, finding))
+    return tallies
