@@ -37,7 +37,7 @@ def optima(folder):
         found = [annealing.answers(graph, seed).first.clustering for seed in range(SEEDS)]
         spent = (time.process_time() - started) / SEEDS
         scores = (get("modularity").objective.score(graph, clustering) for clustering in found)
-        print(f"| {name} | {sum(q > optimum - 1e-7 for q in scores)} | {spent * 1000:.0f} |")
+        print(f"| {name} | {sum(q > optimum - 1e-7 for q in scores)} | {spent * 1000:.2g} |")
 
 
 def measured(G, cluster):

@@ -1,4 +1,4 @@
-"""`graphaxioms audit` on large clusterings, and its minimum cut beside networkx's.
+"""`graphaxioms audit`: its calibration, large clusterings, and its minimum cut beside networkx's.
 
 Usage: python benchmarks/audit.py [EDGES...]
 """
@@ -14,6 +14,8 @@ from pathlib import Path
 import networkx as nx
 import numpy as np
 
+from graphaxioms.harness import audit
+from graphaxioms.harness.auditing.planted import planted_graph
 from graphaxioms.methods import Graph
 from graphaxioms.methods.cuts import min_cut
 
@@ -46,6 +48,18 @@ def audit_row(count):
     return "".join(f"| {cell:,} " for cell in cells) + f"| {cost} |"
 
 
+def calibration_row(name, graphs):
+    called = [audit(graph, seed=seed).p_value <= 0.05 for seed, graph in enumerate(graphs)]
+    return f"| {name} | {sum(called)} of {len(called)} |"
+
+
+def calibration():
+    print("| 128 nodes, mean degree 16 | called modular |\n|---|---|")
+    print(calibration_row("random", (nx.gnm_random_graph(128, 1024, s) for s in range(100))))
+    for k_in in (7, 8, 9, 12, 14):
+        print(calibration_row(f"k_in = {k_in}", (planted_graph(k_in, s) for s in range(20))))
+
+
 def milliseconds(call, times):
     started = time.process_time()
     values = {call() for _ in range(times)}
@@ -62,7 +76,8 @@ def cut_row(name, G, times):
 
 if __name__ == "__main__":
     min_cut(Graph.of(2, [(0, 1)]))
-    print("| graph | minimum cut, ms | networkx, ms |\n|---|---|---|")
+    calibration()
+    print("\n| graph | minimum cut, ms | networkx, ms |\n|---|---|---|")
     print(cut_row("cycle of 5", nx.cycle_graph(5), 1000))
     print(cut_row("30 × 30 torus", nx.grid_2d_graph(30, 30, periodic=True), 1))
     print(cut_row("10-regular, 1,000 nodes", nx.random_regular_graph(10, 1000, seed=0), 1))

@@ -10,8 +10,8 @@ import networkx as nx
 import numpy as np
 from matplotlib.figure import Figure
 
+from graphaxioms.harness import planted_benchmark
 from graphaxioms.harness.auditing import formulas
-from graphaxioms.harness.auditing.planted import planted_benchmark
 from graphaxioms.methods import get
 
 NODES = 10_000

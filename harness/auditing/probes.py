@@ -9,13 +9,13 @@ from ...methods.errors import TooLarge
 from ...methods.method import UNLIMITED, Clock
 from ...strategies import families
 from ..axioms import named
-from ..checking import keep, prove_again
 from ..progress import Advance
 from ..results import Counterexample, Verdict
 from ..search.cell import Cell
-from ..search.probe import prober_for
+from ..search.probe import LocalProber, prober_for
 from ..search.shrink import shrink
 from ..search.tally import Tally
+from ..trial import keep, prove_again
 from .results import Probe
 from .sampled import Sampled
 
@@ -51,10 +51,10 @@ def _outcome(cell: Cell, tally: Tally, reports: Path | None) -> Probe:
     name, method = cell.axiom.name, cell.method
     outcome = Probe(name, Verdict.UNREFUTED, name in method.claims, tally.judged)
     if not tally.findings:
+        reason = tally.reason or "time ran out" * tally.cut_short
         if tally.judged:
-            return outcome
-        reason = tally.reason or ("time ran out" if tally.cut_short else "there is no case to try")
-        return replace(outcome, verdict=Verdict.INCONCLUSIVE, remark=reason)
+            return replace(outcome, remark=reason and f"Other cases were not judged: {reason}.")
+        return replace(outcome, verdict=Verdict.INCONCLUSIVE, remark=reason or "no case arises")
     (finding,) = tally.findings.values()
     outcome = replace(outcome, verdict=finding.violation.verdict, remark=finding.violation.summary)
     case, violation = shrink(cell, finding)
@@ -71,10 +71,10 @@ def _outcome(cell: Cell, tally: Tally, reports: Path | None) -> Probe:
 
 def _limited(method: Method, seconds: float) -> Method:
     """The method, such that one call cannot take much more than the time for all."""
-    if method.outside:
-        return replace(method, timeout=method.timeout or seconds)
+    if method.outside:  # its worker is killed at its own timeout
+        return method
     declared = {field.name: getattr(method, field.name) for field in fields(Method)}
-    method.answers(families.path(3))  # nor is compiling
+    LocalProber(method)(named(AXIOMS[0]), [families.path(3)])  # compiling is not search time
     return _Limited(**declared, inner=method, deadline=time.monotonic() + seconds)
 
 

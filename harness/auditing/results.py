@@ -111,7 +111,8 @@ class Stability:
 
     @property
     def stable(self) -> bool:
-        return self.settled >= len(self.unsettled)
+        """Whether most clustered nodes stayed in every run."""
+        return not self.unsettled or self.settled > len(self.unsettled)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {"unsettled": {str(v): runs for v, runs in self.unsettled.items()}}
@@ -148,7 +149,7 @@ class Gap:
 
     @property
     def gap(self) -> Score:
-        return abs(self.bound - self.score)
+        return max(self.bound, self.score) - min(self.bound, self.score)
 
     def to_json(self) -> dict[str, Any]:
         return vars(self) | {name: float(getattr(self, name)) for name in ("score", "bound", "gap")}
@@ -162,11 +163,16 @@ class Probe:
     verdict: Verdict
     claimed: bool
     cases: int
-    #: How it failed here, or why nothing could be judged.
+    #: How it failed here, or why cases were left unjudged.
     remark: str = ""
     #: The failure after shrinking, if it became small, and whether the corpus now has it.
     counterexample: Counterexample | None = None
     stored: bool = False
+
+    @property
+    def breaks_claim(self) -> bool:
+        shrunk = self.counterexample and self.counterexample.violation.verdict
+        return self.claimed and Verdict.REFUTED in (self.verdict, shrunk)
 
     def to_json(self) -> dict[str, Any]:
         found = self.counterexample

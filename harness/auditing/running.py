@@ -129,6 +129,8 @@ def _caveats(method: Method, graph: Graph, answers: Answers) -> list[str]:
     notes = list(answers.notes)
     if graph.weights is not None and not method.weighted:
         notes.append(f"{method.name} ignores the weights, which the audit reads.")
+    elif graph.weights is not None and answers.first.centres is not None:
+        notes.append(f"{method.name} reads weights as lengths, and the audit as strengths.")
     if method.exact and not answers.proven:
         notes.append(
             f"{method.name} ran out of time, so its best clustering so far is audited, "

@@ -40,12 +40,12 @@ class Runner:
     ) -> list[Outcome]:
         threads = min(loky.cpu_count(), _MOST_DEFAULT_THREADS) if edges > _WORTH_THREADS else 1
         outcomes: list[Outcome] = []
-        self.advance(f"{doing}: 0 of {times:,}", 0)
+        self.advance(doing, 0)
         pool = ThreadPoolExecutor(self.jobs or threads)
         try:
             for outcome in pool.map(task, self.random.spawn(times)):
+                self.advance(f"{doing}: {len(outcomes) + 1:,} of {times:,}", len(outcomes) / times)
                 outcomes.append(outcome)
-                self.advance(f"{doing}: {len(outcomes):,} of {times:,}", len(outcomes) / times)
         finally:
             pool.shutdown(cancel_futures=True)
         return outcomes

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from . import network_options, options
+from . import method_options, network_options, options
 from .status import Status
 from .streaming import private_stdout
 
@@ -47,6 +47,7 @@ _PLOT_SUFFIXES = ".svg", ".png", ".pdf"
     metavar="SECONDS",
     help="For each of an exact solve, the gap to the optimum and the probes.  [default: 10]",
 )
+@method_options.declarations
 @options.seed
 @click.option("--jobs", type=click.IntRange(1), metavar="N", help="Anneal N graphs at a time.")
 @network_options.format
@@ -74,7 +75,6 @@ def command(
     from ...methods.files import read_network, require_writable
     from ..auditing.running import audit
     from ..progress import progress_bar
-    from ..results import Verdict
     from ..views.words import printable
 
     for target in filter(None, (plot, html)):
@@ -83,10 +83,11 @@ def command(
         if any(other and other.resolve() == target.resolve() for other in others):
             raise click.UsageError(f"{target} is named twice; write the audit elsewhere")
     reading = {name: settings.pop(name) for name in ("format", "weight", "unweighted")}
+    declared = {name: settings.pop(name) for name in ("timeout", "objective", "domain", "weighted")}
     settings = {name: value for name, value in settings.items() if value is not None}
     with private_stdout() as out:
         if "method" in settings:
-            settings["method"] = get(settings["method"])
+            settings["method"] = get(settings["method"], **declared)
         try:
             with progress_bar() as advance:
                 advance(printable(f"reading {file}"))
@@ -101,5 +102,5 @@ def command(
             result.plot().savefig(plot, dpi=150)
         if html:
             write_whole(html.resolve(), result._repr_html_())
-    broken = any(probe.claimed and probe.verdict is Verdict.REFUTED for probe in result.probes)
+    broken = any(probe.breaks_claim for probe in result.probes)
     sys.exit(Status.BROKEN if broken else Status.STANDS)

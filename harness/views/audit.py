@@ -10,8 +10,8 @@ _TEXT_ROWS, _PAGE_ROWS = 20, 200
 def text(audit: Audit) -> str:
     checks = [(check.topic, said.MARKS[check.tone], check.text) for check in said.checks(audit)]
     rows, rest = said.cluster_table(audit, _TEXT_ROWS)
-    parts = [[(said.headline(audit),)], said.facts(audit), checks]
-    blocks = [plain.columns(part) for part in parts]
+    blocks = [plain.columns([(said.headline(audit),)])]
+    blocks += plain.columns(said.facts(audit)), plain.columns(checks)
     if len(rows) > 1:
         blocks.append(f"{plain.columns(rows, width=0)}\n{rest}".rstrip())
     if audit.sweep:

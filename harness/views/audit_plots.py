@@ -51,6 +51,7 @@ def _inline(draw: Callable[[Axes, Audit], None], audit: Audit) -> Markup:
         unsigned = dict.fromkeys(["Creator", "Date", "Format", "Type"])
         single.savefig(stream, format="svg", transparent=True, metadata=unsigned)
     svg = stream.getvalue().replace(_INK, "currentColor")
+    svg = svg.replace("*{", ".graphaxioms .plots *{")  # or its style rule would reach the page
     return Markup(svg[svg.index("<svg") :])
 
 

@@ -42,7 +42,8 @@ def headline(audit: Audit) -> str:
             few = counted(len(test.rewired), "rewiring")
             return f"Undecided: {few} cannot show significance, which takes 19 or more.{also}"
     but = ", although the network itself is modular" if test.network_p_value <= LEVEL else ""
-    return f"Do not rely on this clustering. It is not shown to be better than chance{but}.{also}"
+    finding = f"Its modularity is not shown to be better than chance{but}."
+    return f"Do not rely on this clustering. {finding}{also}"
 
 
 def facts(audit: Audit) -> list[tuple[str, str]]:
@@ -55,10 +56,11 @@ def facts(audit: Audit) -> list[tuple[str, str]]:
         parts[-1] += f" and {counted(alone, 'singleton')}"
     if audit.left_out:
         parts.append(f"{counted(audit.left_out, 'node')} left out and counted as singletons")
+    gamma = f"{audit.gamma}{f' ≈ {float(audit.gamma):.3g}' * (audit.gamma.denominator > 100)}"
     return [
         ("network", audit.read or network + ", weighted" * audit.weighted),
         ("clustering", "; ".join(parts)),
-        ("settings", f"γ = {audit.gamma}, null model from {_NULLS[audit.null]}, seed {audit.seed}"),
+        ("settings", f"γ = {gamma}, null model from {_NULLS[audit.null]}, seed {audit.seed}"),
     ]
 
 
@@ -71,8 +73,9 @@ def checks(audit: Audit) -> Iterator[Check]:
     if audit.gap:
         yield _gap(audit.gap)
     yield from map(_probe, audit.probes)
-    if audit.probes and audit.weighted:
-        yield Check("note", "", "The axioms speak of simple graphs, so probes drop the weights.")
+    if audit.weighted:
+        unweighted = "cuts and probes" if audit.probes else "cuts"
+        yield Check("note", "", f"The axioms count edges, so {unweighted} ignore the weights.")
     yield from (Check("note", "", note) for note in audit.notes)
 
 
@@ -86,12 +89,14 @@ def cluster_table(audit: Audit, most: int) -> tuple[list[tuple[str, ...]], str]:
 
 
 def sweep_table(audit: Audit) -> list[tuple[str, ...]]:
-    rows = [("γ", "clusters", "largest", "modularity", "nested", "nodes between clusters")]
+    rows: list[tuple[str, ...]] = [
+        ("γ", "clusters", "largest", "modularity", "nested", "nodes between clusters")
+    ]
     for level in audit.sweep:
         sizes = f"{len(level.clusters):,}", f"{max(map(len, level.clusters)):,}"
         quality = f"{level.modularity:.3f}", f"{level.nested:.0%}"
         rows.append((str(level.gamma), *sizes, *quality, f"{len(level.stability.unsettled):,}"))
-    return list(rows)
+    return rows
 
 
 def shrunk(audit: Audit) -> list[tuple[Counterexample, bool]]:
@@ -150,7 +155,7 @@ def _formulas(audit: Audit) -> Check:
 
 def _connectivity(audit: Audit) -> Check:
     total, poor = sum(cluster.size > 1 for cluster in audit.clusters), audit.poorly_connected
-    bound = f"{BOUNDS[audit.f]} edges{', whatever their weights' * audit.weighted}"
+    bound = f"{BOUNDS[audit.f]} edges"
     if not total:
         return Check("cuts", "", "Every cluster is a singleton, so there is nothing to cut.")
     if not poor:
@@ -208,7 +213,7 @@ def _gap(found: Gap) -> Check:
     else:
         text = (
             f"Its score of {score} is at most {gap} from the optimum of {found.solver}. "
-            f"Time ran out with the bound at {bound}."
+            f"No clustering does better than {bound}."
         )
     return Check("optimum", "", text)
 
@@ -222,7 +227,7 @@ def _probe(probe: Probe) -> Check:
             return Check("probe", "", f"{name} fails for some ties or seeds. {probe.remark}")
         case Verdict.UNREFUTED:
             held = f"held in {counted(probe.cases, 'case')}, which is not a proof"
-            return Check("probe", "good", f"{name} {held}.")
+            return Check("probe", "good", f"{name} {held}. {probe.remark}".strip())
     return Check("probe", "", f"{name} was not judged: {probe.remark}.")
 
 

@@ -23,7 +23,11 @@ def potts_annealing(
     """Simulated annealing of the Potts model. With sweeps=0, the graph's size sets the effort."""
     if not 0 <= sweeps <= MAX_SWEEPS:
         raise InputError(f"sweeps must be from 0 to {MAX_SWEEPS:,}, not {sweeps}")
-    return _Annealing(objective=potts_objective(gamma, null), sweeps=sweeps)
+    return _Annealing(
+        objective=potts_objective(gamma, null),
+        sweeps=sweeps,
+        claims=frozenset({"connected-clusters", "reported-score", "weight-scale-invariance"}),
+    )
 
 
 def glass_of(graph: Graph, objective: PairObjective) -> Glass:

@@ -1,3 +1,4 @@
+import os
 from fractions import Fraction
 from itertools import combinations
 
@@ -7,9 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphaxioms.harness import Verdict, corpus
-from graphaxioms.harness.auditing.running import audit
-from graphaxioms.harness.auditing.stability import gamma_sweep
+from graphaxioms.harness import Verdict, audit, corpus, gamma_sweep
 from graphaxioms.methods import InputError
 from graphaxioms.strategies import clusterings, families, weighted_graphs
 
@@ -166,3 +165,13 @@ def test_a_network_past_the_exact_limit_is_still_probed():
     result = audit(G, method="components", rewirings=1, time_limit=60)
     assert (result.gap, result.probes[0].verdict) == (None, Verdict.UNREFUTED)
     assert "The optimum is unknown" in repr(result)
+
+
+def test_a_method_that_dies_on_edited_graphs_is_not_said_to_hold():
+    def fragile(G):
+        if len(G.edges) != 78:
+            os._exit(1)
+        return [node % 2 for node in G]
+
+    probe = audit(KARATE, method=fragile, rewirings=1, time_limit=2).probes[0]
+    assert (probe.verdict, probe.cases) == (Verdict.INCONCLUSIVE, 0)

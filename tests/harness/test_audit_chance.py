@@ -5,10 +5,10 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from graphaxioms.harness import audit
 from graphaxioms.harness.auditing import formulas
 from graphaxioms.harness.auditing.planted import pair_recovery, planted_benchmark, planted_graph
 from graphaxioms.harness.auditing.rewiring import rewired
-from graphaxioms.harness.auditing.running import audit
 from graphaxioms.methods import Graph
 
 
