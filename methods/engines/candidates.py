@@ -14,8 +14,8 @@ from ..jit import kernel
 from ..numbers import Integers
 from .optima import Bits
 
-#: The kernel comes back to Python after this many steps or clusters.
-_STEPS, _CLUSTERS = 100_000, 2048
+#: The kernel comes back to Python after this many clusters, or steps times the nodes in play.
+_WORK, _CLUSTERS = 4 * 10**6, 2048
 _OUT, _FREE, _IN = 0, -1, 1
 
 
@@ -60,7 +60,9 @@ def _advance(
     node's price, and ends with the depth and the last node.
     """
     depth, last, count = place[-2], place[-1], 0
-    for _ in range(_STEPS):
+    work = 0
+    while work < _WORK:
+        work += last + 1
         if depth < 0:
             depth, last, place[0] = 0, last + 1, 0
             if last == len(weights):

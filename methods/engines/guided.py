@@ -1,8 +1,9 @@
 """Every optimum of a 0/1 program, by MaxSAT guided by a linear relaxation.
 
-The relaxation is solved while cuts are added. Its duals, rounded to integers, give an exact
-bound and a small MaxSAT formula for the rest. Where that formula is hard, the search branches on a
-variable and tries again on each side. Floats only advise: wrong duals cost time and nothing else.
+The relaxation is solved while cuts are added, by HiGHS unless the caller knows better. Its duals,
+rounded to integers, give an exact bound and a small MaxSAT formula for the rest. Where that formula
+is hard, the search branches on a variable and tries again on each side. Floats only advise: wrong
+duals cost time and nothing else.
 
 To use it, describe the problem as a `Program` and take the last item of `search`:
 

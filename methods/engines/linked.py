@@ -47,7 +47,7 @@ def search(weights: Integers, deadline: float) -> Iterator[Progress | Optima]:
     def cuts(point: Floats) -> Rows:
         tips = 2 if next(rounds) < _FIRST_ROUNDS else _MOST_TIPS
         starts = np.zeros(n * n + 1, np.int64)
-        columns, signs = np.empty((2, _MOST_USES * n * n), np.int64)
+        columns, signs = np.empty((2, _MOST_USES * n * n), np.int64)  # twice what is ever used
         found = _broken_stars(square(point), variable, tips, starts, columns, signs)
         end = starts[found]
         entries = signs[:end], columns[:end], starts[: found + 1]

@@ -3,16 +3,16 @@
 import math
 from bisect import bisect_right
 from collections.abc import Generator, Iterator, Sequence
-from typing import TypeAlias
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
+from ..clustering import Clustering, mask_of
 from .optima import Bits, GaveUp, Progress
 
 #: The search pauses after this many steps, and gives up when it remembers this many dead ends.
 _STEPS, _DEAD_ENDS = 1000, 2**21
-
-Cover: TypeAlias = list[list[int]]
 
 
 class Packing:
@@ -26,6 +26,7 @@ class Packing:
         self._holding = [int.from_bytes(row.tobytes(), "little") for row in packed]
         #: For each mask of covered nodes, the highest budget known to be too small for the rest.
         self._too_small: dict[int, int] = {}
+        self._choices: dict[int, tuple[tuple[int, ...], int, int, int]] = {}
         self._steps_left = math.inf
 
     def least_cost(self, budget: int, pause: Progress) -> Generator[Progress, None, int | None]:
@@ -41,24 +42,23 @@ class Packing:
             except GaveUp:
                 yield pause  # the next try passes quickly over the dead ends of this one
                 continue
-            if cover is None:
+            if cover is not None:
+                least, budget = cover[0], cover[0] - 1
+            if cover is None or budget < 0:
                 self._steps_left = math.inf
                 return least
-            least, budget = cover[0], cover[0] - 1
         raise GaveUp
 
-    def covers(self, budget: int) -> Iterator[Cover]:
-        """Each cover within the budget."""
+    def covers(self, budget: int) -> Iterator[Clustering]:
+        """Each cover within the budget, its clusters in no particular order."""
         return (cover for _, cover in self._covers(self._holding, 0, -1, budget))
 
     def _covers(
         self, needs: list[int], covered: int, allowed: int, budget: int
-    ) -> Iterator[tuple[int, Cover]]:
+    ) -> Iterator[tuple[int, Clustering]]:
         """The covers of the nodes not yet covered. `needs` has the clusters that hold each."""
-        if budget <= self._too_small.get(covered, -1):
-            return
         if not needs:
-            yield 0, []
+            yield 0, ()
             return
         self._steps_left -= 1
         if self._steps_left < 0:
@@ -68,15 +68,21 @@ class Packing:
         while options:
             chosen = options & -options
             options ^= chosen
-            index = chosen.bit_length() - 1
-            cluster, cost = self._rows[index].nonzero()[0].tolist(), self._costs[index]
-            now_covered, still_allowed = covered, allowed
-            for node in cluster:
-                now_covered |= 1 << node
-                still_allowed &= ~self._holding[node]
+            cluster, nodes, compatible, cost = self._choice(chosen.bit_length() - 1)
+            if budget - cost <= self._too_small.get(covered | nodes, -1):
+                continue
             still_needed = [holding for holding in needs if not holding & chosen]
-            for rest in self._covers(still_needed, now_covered, still_allowed, budget - cost):
+            rests = self._covers(still_needed, covered | nodes, allowed & compatible, budget - cost)
+            for rest in rests:
                 found = True
-                yield cost + rest[0], [cluster, *rest[1]]
+                yield cost + rest[0], (cluster, *rest[1])
         if not found:
             self._too_small[covered] = budget
+
+    def _choice(self, index: int) -> tuple[tuple[int, ...], int, int, int]:
+        """A cluster, the mask of its nodes, that of the clusters it does not meet, and its cost."""
+        if index not in self._choices:
+            cluster = tuple(self._rows[index].nonzero()[0].tolist())
+            rivals = reduce(or_, [self._holding[node] for node in cluster])
+            self._choices[index] = cluster, mask_of(cluster), ~rivals, self._costs[index]
+        return self._choices[index]

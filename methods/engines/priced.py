@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 
 import numpy as np
 
-from ..clustering import from_clusters, singletons
+from ..clustering import renumbered, singletons
 from ..numbers import Integers
 from . import candidates, prices
 from .optima import Bits, GaveUp, Optima, Progress
@@ -23,7 +23,7 @@ _PRECISION = 2**36
 _CLOSE = 0.2
 #: Each node multiplies the work, so with this many nodes left after this many batches, or with
 #: prices unsettled after this many calls, the search is hopeless.
-_FAR_NODES, _FAR_BATCHES, _FAR_CALLS = 40, 50, 100
+_FAR_NODES, _FAR_BATCHES, _FAR_CALLS = 40, 100, 100
 
 
 def search(weights: Integers) -> Iterator[Progress | Optima]:
@@ -69,11 +69,8 @@ class _Search:
             self._tighten(ceiling // up)
             packing = Packing(rows, self._shortfalls(rows, inside, price))
             if (least := (yield from packing.least_cost(gap, self._progress))) is not None:
-                value, node = (ceiling - least) // up, self._order.tolist().__getitem__
-                covers = packing.covers(least)
-                return Optima(
-                    value, value, (from_clusters(map(node, c) for c in cover) for cover in covers)
-                )
+                value, old = (ceiling - least) // up, self._order.tolist()
+                return Optima(value, value, (renumbered(c, old) for c in packing.covers(least)))
             self._tighten((ceiling - gap - 1) // up)
             seeds = np.concatenate([seeds, rows[inside > rows @ offered]])
             allowance += step // 4 + 1 if underpriced else allowance + step
