@@ -77,5 +77,7 @@ def command(
         with open_pool(jobs, scheduler) as pool, progress_bar() as advance:
             report = campaign.run(pool, deadline, advance)
         news = Report(tuple(r for r in report if r.new_faults or not r.counterexample))
+        if news.ok and not report.ok:
+            announce("every fault was already in the corpus")
         with redirect_stdout(out):
             finish(report, as_json, str(report), judged_by=news)

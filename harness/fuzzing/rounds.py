@@ -1,6 +1,7 @@
 """The tasks that a worker does. Each returns a tally for every axiom that it has news of."""
 
-from collections.abc import Collection, Sequence
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple, TypeAlias
@@ -42,14 +43,15 @@ class Round(NamedTuple):
 def replay(cell: Cell, stored: Sequence[Counterexample]) -> tuple[list[Tally], Tallies]:
     """What each stored case gives now, and what the axiom's own cases give."""
     replayed = [cell.probe([found.case]) for found in stored]
-    known = {(cell.axiom.name, kind) for tally in replayed for kind in tally.findings}
+    firm = (finding for tally in replayed for finding in tally.firm)
+    known = {(cell.axiom.name, f.violation.kind): f.case.graph.n for f in firm}
     own = cell.probe(list(cell.axiom.own_cases(cell.method)))
     return replayed, _followed_up(cell, own, known)
 
 
 def explore(cell: Cell, round_: Round) -> Tallies:
-    """Draw for a while. A known fault is of interest only on fewer nodes than before."""
-    known = {fault for fault, nodes in round_.known.items() if nodes <= round_.most}
+    """Draw for a while."""
+    known = round_.known
     kinds = [kind for name, kind in known if name == cell.axiom.name and cell.axiom.has_kinds]
     drawing = cell.within(min(round_.seconds, cell.seconds_left))
     if round_.steered:
@@ -68,8 +70,8 @@ def _steering(
     return tally
 
 
-def _followed_up(cell: Cell, tally: Tally, known: Collection[Fault]) -> Tallies:
-    """Judge the faults that were met on the way, then shrink what is new and prove it again."""
+def _followed_up(cell: Cell, tally: Tally, known: Mapping[Fault, int]) -> Tallies:
+    """Judge the faults met on the way. Shrink what is new, or on no more nodes than was known."""
     tallies = {cell.axiom.name: tally}
     for (name, kind), case in list(tally.faults.items()):
         if (name, kind) not in known and name != cell.axiom.name:
@@ -78,7 +80,9 @@ def _followed_up(cell: Cell, tally: Tally, known: Collection[Fault]) -> Tallies:
     for name, found in tallies.items():
         own = replace(cell, axiom=axioms.named(name))
         for kind, finding in found.findings.items():
-            if (name, kind) not in known and own.axiom.takes_any_graph(own.method):
+            if finding.case.graph.n > known.get((name, kind), math.inf):
+                continue
+            if own.axiom.takes_any_graph(own.method):
                 finding = shrink(own.within(min(SHRINK_SECONDS, cell.seconds_left)), finding)
                 found.findings[kind] = finding
             prove_again(own, counterexample(own, finding))

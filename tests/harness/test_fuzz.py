@@ -1,0 +1,136 @@
+"""Fuzzing stores what it finds as it goes, and fails only on what is new."""
+
+import math
+import subprocess
+from dataclasses import replace
+from fractions import Fraction
+from random import Random
+
+import pytest
+from processes import GRAPHAXIOMS
+
+from graphaxioms.harness import axioms, check, corpus
+from graphaxioms.harness.fuzzing import rounds
+from graphaxioms.harness.fuzzing.campaign import Campaign
+from graphaxioms.harness.fuzzing.parameters import variant
+from graphaxioms.harness.progress import silent
+from graphaxioms.harness.rows import rows
+from graphaxioms.harness.search.cell import Cell
+from graphaxioms.harness.search.margin import margin
+from graphaxioms.harness.search.pool import Pool
+from graphaxioms.harness.search.probe import LocalProber
+from graphaxioms.methods import Graph, get
+from graphaxioms.strategies import families
+
+#: Its fault is past the sizes that `check` draws for the graph axioms.
+LARGE_BUG = """
+import networkx as nx
+
+def cluster(G):
+    print("noise")
+    if len(G) > 14:
+        raise KeyError("too big")
+    return list(nx.connected_components(G))
+"""
+
+
+class Enough(Exception):
+    pass
+
+
+class CountedPool(Pool):
+    """Runs tasks here and now, and stops the campaign after so many, whatever the clock says."""
+
+    def __init__(self, tasks):
+        super().__init__()
+        self.__dict__.update(tasks=tasks, cells=[])
+
+    def submit(self, task, cell, item):
+        if len(self.cells) == self.tasks:
+            raise Enough
+        self.cells.append(cell)
+        if isinstance(item, rounds.Round):
+            item = item._replace(seconds=math.inf)
+        return super().submit(task, replace(cell, prober=LocalProber(cell.method)), item)
+
+
+@pytest.fixture
+def campaign(tmp_path, monkeypatch):
+    monkeypatch.setattr(rounds, "_EXAMPLES", 40)
+
+    def run(methods, names, tasks):
+        news, pool = [], CountedPool(tasks)
+        with pytest.raises(Enough):
+            Campaign(rows(methods, names, ()), tmp_path, 0, news.append).run(pool, 1e12, silent)
+        return news, pool.cells
+
+    return run
+
+
+def test_a_new_fault_on_large_graphs_is_stored_before_a_kill(tmp_path):
+    (tmp_path / "mine.py").write_text(LARGE_BUG)
+    command = [GRAPHAXIOMS, "fuzz", "mine.py:cluster", "--axiom", "no-crash", "--jobs", "1"]
+    with subprocess.Popen([*command, "--for", "5m"], cwd=tmp_path, stderr=subprocess.PIPE) as run:
+        assert run.stderr.readline().startswith(b"seed ")
+        assert run.stderr.readline().startswith(b"new: mine.py:cluster breaks no-crash")
+        run.kill()
+    stored = corpus.load(tmp_path / "reports", shipped=False)
+    assert min(found.case.size[:2] for found in stored) == (15, 0)
+
+
+def test_only_a_fault_that_the_corpus_lacks_fails_the_run(cli):
+    """These runs end by themselves: a family or a proven smallest case leaves nothing to draw."""
+
+    def fuzz(method, axiom):
+        run = cli("fuzz", method, "--axiom", axiom, "--require", axiom, "--for", "1h", "--jobs", 1)
+        return run.exit_code, "new:" in run.stderr, run.stderr.splitlines()[0]
+
+    runs = [fuzz("ikc", "fixed-point"), *(fuzz("ikc:k0=2", "pair-of-cliques") for _ in range(2))]
+    assert [run[:2] for run in runs] == [(0, False), (3, True), (0, False)]
+    assert len({seed for _, _, seed in runs}) == 3
+
+
+def test_a_smaller_case_is_kept_and_announced(campaign, tmp_path):
+    method, axiom = "ikc:k0=1", "fixed-point"
+    found = check(method, axioms=[axiom], corpus=False)[method, axiom].counterexample
+    case = found.case
+    padded = replace(case, graph=case.graph.beside(Graph(1)), clustering=(*case.clustering, (4,)))
+    corpus.store(tmp_path, replace(found, case=padded, minimal="local"))
+    news, _ = campaign([method], [axiom], tasks=12)
+    assert [line.split(":")[0] for line in news] == ["smaller"]
+    assert sorted(c.case.graph.n for c in corpus.load(tmp_path, shipped=False)) == [4, 5]
+
+
+def test_time_goes_where_nothing_is_found_and_parameters_are_drawn(campaign):
+    news, cells = campaign(["cpm", "modularity"], ["standard-consistency"], tasks=22)
+    names = [cell.method.name for cell in cells[2:]]
+    assert not news
+    assert all(name.startswith("cpm") for name in names)
+    assert len(set(names)) > 2
+
+
+def test_parameters_that_were_set_stay():
+    random = Random(0)
+    assert {variant(get("cpm:gamma=1/3"), random).name for _ in range(20)} == {"cpm:gamma=1/3"}
+
+
+def test_the_margin_is_the_least_loss():
+    score = get("cpm:gamma=1/3").objective.score
+    assert margin(score, families.path(3), ((0, 1, 2),)) == pytest.approx(Fraction(1, 3))
+
+
+def test_steering_reports_margins_to_hypothesis(monkeypatch):
+    targets = []
+    monkeypatch.setattr(rounds, "_EXAMPLES", 30)
+    monkeypatch.setattr(rounds.hypothesis, "target", targets.append)
+    method = get("modularity")
+    cell = Cell(method, axioms.named("richness"), LocalProber(method))
+    rounds.explore(cell, rounds.Round(0, math.inf, 4, 8, True, {}))
+    assert len(set(targets)) > 5
+    assert max(targets) < 0
+
+
+@pytest.mark.parametrize("text", ["30", "soon", "0s", "5ms", "-1m"])
+def test_a_bad_time_is_refused(cli, text):
+    run = cli("fuzz", "--for", text)
+    assert (run.exit_code, "90s" in run.stderr) == (2, True)
