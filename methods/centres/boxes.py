@@ -1,6 +1,6 @@
 """Branch and bound over all placements, for fuzzy c-means. A box gives each centre a segment.
 
-On a segment, a node's squared distance is the lesser of two parabolas, one for each end of the edge.
+On a segment, a node's squared distance is the lesser of two parabolas, one through each end.
 Put a tangent in place of each and it is concave. The cost is increasing and concave in squared
 distances, so it is then concave in each centre's position, and least at a corner of the box.
 
@@ -23,7 +23,7 @@ from .network import ROUNDING
 
 #: The most operations that are spent, and the most boxes that are held.
 MOST_WORK, _MOST_BOXES = 2 * 10**9, 2 * 10**6
-#: Boxes are bounded about this many operations at a time, and split until there are a tenth of that.
+#: Boxes are bounded about this many operations at a time, and split up to a tenth of that.
 _BLOCK = 2 * 10**5
 
 

@@ -35,13 +35,14 @@ def all_nodes(values: Integers) -> Integers:
 class Centroids:
     """The best point on some edges for each set of nodes that `summed` adds up.
 
-    Set s costs `moments[s] / masses[s]`, in units of the network's grain and its step squared.
+    Set s costs `unit * moments[s] / masses[s]`.
     """
 
     def __init__(
         self, best: Incumbent, edges: Sequence[Edge], summed: Callable[[Integers], Integers]
     ) -> None:
         self._network = network = best.network
+        self.unit = network.grain * network.step**2
         farthest = 2 * max(network.steps(0)) + max(network.edge_steps[edge] for edge in edges)
         kind = np.int64 if 4 * (sum(network.grains) * farthest) ** 2 < INT64_ROOM else object
         weights = np.array([network.grains], kind)
@@ -65,7 +66,7 @@ class Centroids:
             self._offsets[better] = offsets[piece, better]
 
     def cost(self, index: int) -> Fraction:
-        return Fraction(int(self.moments[index]), int(self.masses[index]))
+        return Fraction(self.unit * int(self.moments[index]), int(self.masses[index]))
 
     def centre(self, index: int) -> Point:
         offset = Fraction(int(self._offsets[index]), int(self.masses[index]))

@@ -25,7 +25,7 @@ _QUICK = 10**7
 
 
 def fuzzy_c_means(p: int = 2, m: Fraction = Fraction(2)) -> Method:
-    """p centres, anywhere on the edges, that share each node with the least Σ h · shareᵐ · distance².
+    """p centres, anywhere, that share each node with the least Σ h · shareᵐ · distance².
 
     Optimal centres are irrational in general, so this is never exact. Its answers are the
     clusterings, by nearest centre, of some small boxes of placements that hold every optimum. They

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engines.maxsat import GaveUp
+from ..engines.optima import GaveUp
 from ..engines.program import Floats
 from ..method import Clock, Point
 from ..numbers import Score

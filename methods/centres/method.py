@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice
 from typing import Any
 
-from ..engines.maxsat import GaveUp
+from ..engines.optima import GaveUp
 from ..errors import InputError, OutsideDomain, TooLarge
 from ..graph import Graph
 from ..method import UNLIMITED, Answers, Clock, Domain, Method

@@ -80,7 +80,8 @@ def slide(
     for event in np.argsort(events[: count + 1, 0]):
         end = events[event, 0]
         t = min(max(-b / a, start), end) if a > 0 else start
-        if (cost := (a * t + 2 * b) * t + c) < least:
+        cost = (a * t + 2 * b) * t + c
+        if cost < least:
             least, where = cost, t
         a, b, c, start = a + events[event, 1], b + events[event, 2], c + events[event, 3], end
     return least, where

@@ -1,7 +1,6 @@
 """The p-median problem (Hakimi, 1965), as a 0/1 program for the LP-guided MaxSAT search."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -10,7 +9,7 @@ from ..clustering import Clustering, from_membership
 from ..engines import guided
 from ..engines.program import Bits, Floats, Program, Rows
 from ..method import Answer, Answers, Method
-from ..numbers import Exact, Integers, integer_array
+from ..numbers import Integers, integer_array
 from . import enumeration, lagrangian, search
 from .incumbent import Incumbent
 from .method import CentreMethod
@@ -70,6 +69,7 @@ class _Assignments:
         #: Exact costs, of which only the rows of possible centres are filled in.
         self._costs = np.zeros(possible.shape, table.dtype)
         self._costs[self._sites] = table.reshape(-1, network.n)
+        self._unit = network.step * network.grain
         self._bonus = _CENTRE_BONUS * int(self._costs[possible].max())
 
     def optima(self) -> Answers | None:
@@ -84,33 +84,25 @@ class _Assignments:
             gains, Rows(once, np.ones(n, np.int64)).plus(in_all), self._cuts, self._rounded
         )
         for found in guided.search(program, best.clock.deadline):
-            first = next(found.solutions)
-            cost = self._cost(found.value)
             if found.value == found.bound:
-                listed = self._answers(chain([first], found.solutions), cost)
-                return Answers(
-                    listed, proven=True, bound=cost, includes=lambda c: self._cost_of(c) == cost
-                )
-            best.swap_from(self._node[first & opens])
-            best.tick(self._cost(found.bound))
+                return self._proven(found.solutions, self._bonus * best.p - found.value)
+            best.tick((self._bonus * best.p - found.bound) * self._unit)
         return None
 
-    def _cost(self, value: int) -> Exact:
-        network = self._best.network
-        return (self._best.p * self._bonus - value) * network.step * network.grain
-
-    def _cost_of(self, clustering: Clustering) -> Exact | None:
-        """The cost of p clusters, if each has a possible centre."""
-        centres = [self._first_best(np.array(cluster)) for cluster in clustering]
-        if len(centres) != self._best.p or min(centres) < 0:
-            return None
-        total = sum(int(self._costs[j, c].sum()) for j, c in zip(centres, clustering, strict=True))
-        return total * self._best.network.step * self._best.network.grain
-
-    def _answers(self, solutions: Iterator[Bits], cost: Exact) -> Iterator[Answer]:
-        for solution in solutions:
+    def _proven(self, solutions: Iterator[Bits], least: int) -> Answers:
+        def answer(solution: Bits) -> Answer:
             served = self._served(solution).tolist()
-            yield Answer(from_membership(served), cost, tuple(map(vertex, dict.fromkeys(served))))
+            centres = tuple(map(vertex, dict.fromkeys(served)))
+            return Answer(from_membership(served), least * self._unit, centres)
+
+        def includes(clustering: Clustering) -> bool:
+            centres = [self._first_best(np.array(cluster)) for cluster in clustering]
+            costs = (self._costs[j, c].sum() for j, c in zip(centres, clustering, strict=True))
+            return len(centres) == self._best.p and -1 not in centres and bool(sum(costs) == least)
+
+        return Answers(
+            map(answer, solutions), proven=True, bound=least * self._unit, includes=includes
+        )
 
     def _served(self, solution: Bits) -> Integers:
         served = np.full(self._best.network.n, -1)

@@ -63,4 +63,4 @@ def _by_maxsat(best: Incumbent) -> Iterator[list[int]]:
         while (true := solver.cheapest()) is not None:
             solver.ceiling = solver.cost
             yield [v for row in at for v in range(n) if row[v] in true]
-            solver.exclude(true, range(1, n * p + 1))
+            solver.add_clause([-v for row in at for v in row if v in true])

@@ -16,7 +16,8 @@ from .incumbent import Incumbent, Spot
 from .moves import LEAST_SAVING, slide
 
 #: Restarts end after about this many operations, or this many for each centre.
-_SWAP_WORK, _MOVE_WORK, _RESTARTS = 10**9, 10**9, 20
+_SWAP_WORK, _SWAP_RESTARTS = 10**9, 20
+_MOVE_WORK, _MOVE_RESTARTS = 10**9, 4
 #: A centre looks among this many nearest vertices, until a last look at them all.
 _REACH = 24
 #: The most prices that are blended at once, and what the call itself is worth in prices.
@@ -27,7 +28,7 @@ def improve(best: Incumbent) -> None:
     """Shake the best placement and descend again, for a set amount of work."""
     n, p, chance = best.network.n, best.p, random.Random(0)
     least, centres = best.swap_from(range(p))
-    for _ in range(min(_RESTARTS * p, _SWAP_WORK // n**2)):
+    for _ in range(min(_SWAP_RESTARTS * p, _SWAP_WORK // n**2)):
         best.tick()
         free = sorted(set(range(n)).difference(centres))
         count = chance.randint(1, min(p, len(free), 4))
@@ -38,7 +39,7 @@ def improve(best: Incumbent) -> None:
         return
     descent = _Descent(best)
     descent.run(best.spots, _REACH)
-    for _ in range(_RESTARTS * p):
+    for _ in range(_MOVE_RESTARTS * p):
         if descent.work > _MOVE_WORK:
             break
         spots = list(best.spots)

@@ -1,16 +1,16 @@
 """Minimum sum of squares on a network (Carrizosa, Mladenović and Todosijević, 2013)."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 from itertools import chain
 
 import numpy as np
 
-from ..clustering import Clustering, mask_of
+from ..clustering import Clustering, from_membership, mask_of
 from ..method import Answer, Answers, Method
-from . import search, tokens
+from . import covering, search, tokens
 from .centroids import Centroids, all_nodes, every_subset
 from .incumbent import Incumbent
 from .method import CentreMethod
@@ -18,7 +18,7 @@ from .model import Model
 from .network import ROUNDING
 
 #: With more nodes than this, the search runs first, in case the proof is cut short.
-_QUICK_NODES = 15
+_QUICK_NODES = covering.MAX_NODES
 
 
 def sum_of_squares(p: int = 2) -> Method:
@@ -32,57 +32,65 @@ def sum_of_squares(p: int = 2) -> Method:
 
 class _SumOfSquares(CentreMethod):
     def optima(self, best: Incumbent) -> Answers | None:
-        network = best.network
+        network, by_maxsat = best.network, self.engine == "maxsat"
         if self.p == 1:
             return _one_centre(best)
         if network.n > _QUICK_NODES:
             search.improve(best)
-        if tokens.items(network.n, self.p) > tokens.MAX_ITEMS:
+        if tokens.items(network.n, self.p) > tokens.MAX_ITEMS or (
+            by_maxsat and network.n > covering.MAX_NODES
+        ):
             return None
         centroids = Centroids(best, network.direct_edges, every_subset)
-        cost_of, centre_of = cache(centroids.cost), cache(centroids.centre)
-
-        def cost(clustering: Clustering) -> Fraction:
-            total = sum(map(cost_of, map(mask_of, clustering)), Fraction())
-            return total * network.grain * network.step**2
-
-        found, exact = self._contenders(best, centroids)
-        first = next(found)
-        optimal: Iterable[Clustering] = chain([first], found)
-        least = cost(first)
-        if not exact:
-            costs = {}
-            for clustering in optimal:
-                best.tick()
-                costs[clustering] = cost(clustering)
-            least = min(costs.values())
-            optimal = (clustering for clustering in costs if costs[clustering] == least)
+        optimal = (_by_maxsat if by_maxsat else _by_subsets)(best, centroids)
+        first, centre_of = next(optimal), cache(centroids.centre)
+        least = _cost(centroids, first)
         return Answers(
-            (Answer(c, least, tuple(map(centre_of, map(mask_of, c)))) for c in optimal),
+            (
+                Answer(c, least, tuple(map(centre_of, map(mask_of, c))))
+                for c in chain([first], optimal)
+            ),
             proven=True,
             bound=least,
-            includes=lambda clustering: len(clustering) == self.p and cost(clustering) == least,
+            includes=lambda found: len(found) == self.p and _cost(centroids, found) == least,
         )
 
-    def _contenders(
-        self, best: Incumbent, centroids: Centroids
-    ) -> tuple[Iterator[Clustering], bool]:
-        """Clusterings that include every optimum, and whether they are sure to be all optimal.
 
-        The engines take 64-bit integers. If the costs do not fit exactly they are rounded down.
-        """
-        network, masses = best.network, centroids.masses.clip(1)
-        ceiling = Fraction(best.cost * (1 + ROUNDING)) / (network.grain * network.step**2)
-        multiple, most = 1, tokens.ROOM // 2 / ceiling
-        for mass in set(masses.tolist()):
-            if (multiple := math.lcm(multiple, mass)) > most:
-                break
-        exact = multiple <= most
-        above, below = (multiple if exact else most).as_integer_ratio()
-        top = math.floor(ceiling * above / below)
-        scaled = centroids.moments.astype(object) * above // (masses.astype(object) * below)
-        costs = np.minimum(scaled, top + 1).astype(np.int64)
-        return tokens.cheapest(costs, self.p, top, 0 if exact else self.p, self.engine), exact
+def _cost(centroids: Centroids, clustering: Clustering) -> Fraction:
+    return sum((centroids.cost(mask_of(cluster)) for cluster in clustering), Fraction())
+
+
+def _by_subsets(best: Incumbent, centroids: Centroids) -> Iterator[Clustering]:
+    """Every optimum. Costs that do not fit in 64 bits are rounded, and near ties settled after."""
+    masses, ceiling = (
+        centroids.masses.clip(1),
+        Fraction(best.cost * (1 + ROUNDING)) / centroids.unit,
+    )
+    multiple, most = 1, tokens.ROOM // 2 / ceiling
+    for mass in set(masses.tolist()):
+        if (multiple := math.lcm(multiple, mass)) > most:
+            break
+    above, below = min(Fraction(multiple), most).as_integer_ratio()
+    top = math.floor(ceiling * above / below)
+    scaled = centroids.moments.astype(object) * above // (masses.astype(object) * below)
+    table = np.minimum(scaled, top + 1).astype(np.int64)
+    if multiple <= most:
+        return tokens.cheapest(table, best.p, top, slack=0)
+    costs = {}
+    for clustering in tokens.cheapest(table, best.p, top, slack=best.p):
+        best.tick()
+        costs[clustering] = _cost(centroids, clustering)
+    least = min(costs.values())
+    return (clustering for clustering in costs if costs[clustering] == least)
+
+
+def _by_maxsat(best: Incumbent, centroids: Centroids) -> Iterator[Clustering]:
+    """Every optimum, from the clusters that alone cost no more than the best on vertices so far."""
+    known = from_membership(best.prices[[spot.u for spot in best.spots]].argmin(axis=0).tolist())
+    ceiling = _cost(centroids, known)
+    costs = {mask: centroids.cost(mask) for mask in range(1, 1 << best.network.n)}
+    cheap = {mask: cost for mask, cost in costs.items() if cost <= ceiling}
+    return covering.cheapest(cheap, list(map(mask_of, known)), best.clock.deadline)
 
 
 def _one_centre(best: Incumbent) -> Answers:
@@ -95,6 +103,6 @@ def _one_centre(best: Incumbent) -> Answers:
         <= best.cost * (1 + 3 * ROUNDING)
     ]
     centroids = Centroids(best, edges, all_nodes)
-    cost = centroids.cost(0) * network.grain * network.step**2
+    cost = centroids.cost(0)
     answer = Answer((tuple(range(network.n)),), cost, (centroids.centre(0),))
     return Answers([answer], proven=True, bound=cost)
