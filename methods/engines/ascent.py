@@ -16,6 +16,8 @@ from .program import Advice, Box, Program, Rows
 _SWEEPS, _WORK = 150, 4 * 10**7
 #: How far a gain of the mean size moves its variable in one sweep.
 _STRIDE = 1.0
+#: When a sweep moves less than this, only small gains are left to act, and the stride grows.
+_CREEPING, _GROWTH = 1e-3, 1e6
 #: Values this near to 0 or 1 are taken to be that.
 _NEAR = 1e-3
 
@@ -25,7 +27,7 @@ class Ascent:
 
     def __init__(self, program: Program) -> None:
         gains = (program.gains / program.largest_gain).astype(float)
-        self._stride = _STRIDE / (float(abs(gains).mean()) or 1)
+        self._stride = self._first_stride = _STRIDE / (float(abs(gains).mean()) or 1)
         self._low, self._high = np.zeros(len(gains)), np.ones(len(gains))
         self._point = (gains > 0).astype(float)
         #: Where each variable is heading: its value plus the stride times its reduced gain.
@@ -35,6 +37,7 @@ class Ascent:
 
     def confine(self, box: Box) -> None:
         self._low, self._high = box.low.astype(float), box.high.astype(float)
+        self._restride(self._first_stride)
 
     def add(self, cuts: Rows) -> None:
         kept = self._multipliers > 0
@@ -49,9 +52,16 @@ class Ascent:
         state = self._multipliers, self._point, self._aim, self._low, self._high
         sweeps = min(_SWEEPS, _WORK // (matrix.nnz + len(self._point)) + 1)
         moved = _ascend(*rows, self._equalities, *state, sweeps)
+        if 0 < moved < _CREEPING:
+            self._restride(min(4 * self._stride, _GROWTH * self._first_stride))
         whole = self._point.round()
         point = np.where(abs(self._point - whole) < _NEAR, whole, self._point)
         return Advice(self._multipliers / self._stride, point, final=moved < 1e-12)
+
+    def _restride(self, stride: float) -> None:
+        factor, self._stride = stride / self._stride, stride
+        self._multipliers *= factor
+        self._aim = self._point + factor * (self._aim - self._point)
 
 
 @kernel

@@ -32,7 +32,7 @@ __all__ = ["Best", "Program", "Rows", "search"]
 #: Cutting stops when this many rounds have left this share of the gap.
 _ROUNDS, _STALLED = 4, Fraction(19, 20)
 #: MaxSAT is tried on up to this many soft clauses, for this many SAT calls, before branching.
-_SOFT_CLAUSES, _SAT_CALLS = 200, 300
+_SOFT_CLAUSES, _SAT_CALLS = 100, 200
 _NOISE = 1e-6
 
 
@@ -111,7 +111,7 @@ class _Search:
         self._deadline, value, seen = math.inf, self._value, {np.packbits(self._solution).tobytes()}
         while self._boxes and -self._boxes[0][0] >= value:
             for certificate, point in self._tightened(heapq.heappop(self._boxes)[2]):  # noqa: B007
-                if soft_clauses(certificate, value) <= _SOFT_CLAUSES:
+                if soft_clauses(certificate, value) <= _SOFT_CLAUSES // 10:
                     break
             try:
                 for solution in self._solutions(certificate, point, value):

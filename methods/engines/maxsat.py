@@ -12,7 +12,7 @@ from pysat.formula import WCNF
 from .optima import GaveUp
 
 #: The SAT solver comes back to Python after this many conflicts, so that Ctrl-C is noticed.
-_CONFLICTS_AT_A_TIME = 2000
+_CONFLICTS_AT_A_TIME = 100
 
 
 class _TooCostly(Exception):
@@ -40,14 +40,14 @@ class Solver(RC2Stratified):  # type: ignore[misc]
     calls_left: float = math.inf
 
     def __init__(self, hard: Iterable[list[int]], soft: Iterable[tuple[int, int]], top: int):
-        """No variable is higher than `top`."""
+        """No variable is higher than `top`, though clauses added later may bring new ones."""
         formula = WCNF()
         formula.hard, formula.nv = list(hard), top
         for literal, weight in soft:
             if weight:  # python-sat takes a weight of 0 to mean hard
                 formula.append([literal], weight=weight)
-        if not formula.soft:  # RC2 needs one; this one is free to satisfy
-            formula.append([top + 1], weight=1)
+        if not formula.soft:  # RC2 needs one, and this one ties no variable down
+            formula.append([1, -1], weight=1)
         # RC2's own hardening would make clauses that are added later seem unsatisfiable.
         super().__init__(formula, exhaust=True, nohard=True)
 

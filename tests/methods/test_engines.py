@@ -90,6 +90,11 @@ def test_engines_agree_on_a_graph_without_structure():
     assert optima("modularity", G, "maxsat") == optima("modularity", G, "subsets")
 
 
+def test_engines_agree_on_trees_which_have_many_ties():
+    for tree in (nx.barabasi_albert_graph(24, 1, seed) for seed in range(15)):
+        assert optima("cpm:gamma=1/3", tree, "maxsat") == optima("cpm:gamma=1/3", tree, "subsets")
+
+
 def test_auto_goes_on_where_subsets_gives_up():
     G = nx.planted_partition_graph(6, 25, 0.5, 0.02, seed=1)
     planted = brute.frozen(G.graph["partition"])

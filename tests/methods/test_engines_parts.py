@@ -15,6 +15,7 @@ from graphaxioms.methods.engines import (
     dolls,
     guided,
     linked,
+    maxsat,
     pairs,
     priced,
     prices,
@@ -121,6 +122,13 @@ def test_each_reduction_applies_to_those_cases():
     assert any(bunch.fewest for bunch in bunches)
     assert any(bunch.most < len(bunch.leaves) for bunch in bunches)
     assert any(len(piece.bunches) == 2 for piece in pieces)
+
+
+def test_a_formula_without_soft_clauses_leaves_later_variables_free():
+    with maxsat.Solver([[1, 2]], [], top=2) as solver:
+        solver.ceiling = 0
+        solver.add_clause([-3])
+        assert -3 in solver.cheapest()
 
 
 SPOILERS = {
