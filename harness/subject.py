@@ -36,8 +36,10 @@ class Subject:
         self.method = method
         self.seeds = SEEDS if method.seeded else SEEDS[:1]
         self.batch = None if method.outside else method.batch()
-        # An exact method's answers hold on to their solver, so fewer of them are kept.
-        self.answers = lru_cache(maxsize=128 if method.exact else 2**15)(self.fresh_answers)
+        # Outside code is slow to ask again, while an exact method's answers hold on to a solver.
+        self.answers = lru_cache(maxsize=2**15 if method.outside and not method.exact else 128)(
+            self.fresh_answers
+        )
         #: Each fault since the probe last took them, and the case that shows it.
         self.faults: list[tuple[MethodFault, Case]] = []
 

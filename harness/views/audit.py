@@ -24,9 +24,9 @@ def text(audit: Audit) -> str:
 
 def html(audit: Audit) -> str:
     from .audit_plots import inline_svgs
-    from .html import _page
+    from .html import page
 
     rows, rest = said.cluster_table(audit, _PAGE_ROWS)
-    return _page(
+    return page(
         "audit.html", audit=audit, said=said, rows=rows, rest=rest, plots=inline_svgs(audit)
     )

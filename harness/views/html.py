@@ -11,14 +11,14 @@ _LONGEST_SCRIPT = 20_000
 
 
 def report(results: Report) -> str:
-    return _page("report.html", report=results)
+    return page("report.html", report=results)
 
 
 def counterexample(found: Counterexample) -> str:
-    return _page("counterexample.html", found=found)
+    return page("counterexample.html", found=found)
 
 
-def _page(template: str, **values: object) -> str:
+def page(template: str, **values: object) -> str:
     return render(
         template,
         table=table,

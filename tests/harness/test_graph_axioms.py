@@ -129,10 +129,11 @@ def test_searching_nothing_is_inconclusive():
     assert verdict_of("cpm", "fixed-point", exhaustive=0).verdict == "inconclusive"
 
 
-def test_a_method_that_splits_late_is_not_persistent():
-    unbounded = replace(get("cpm:gamma=1/100"), first_split=None)
+@pytest.mark.parametrize(("gamma", "verdict"), [("1/30", "unrefuted"), ("1/1000", "inconclusive")])
+def test_a_method_that_splits_late_is_not_persistent(gamma, verdict):
+    unbounded = replace(get(f"cpm:gamma={gamma}"), first_split=None)
     result = verdict_of(unbounded, "pair-of-cliques")
-    assert (result.verdict, result.exhaustive_up_to) == ("unrefuted", 0)
+    assert (result.verdict, result.exhaustive_up_to) == (verdict, 0)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice, takewhile
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from ....methods.clustering import Clustering
 from ....methods.errors import TooLarge
@@ -25,12 +25,19 @@ _FEWEST_SIZES = 3
 #: A stated bound is also tested on walked and drawn graphs, so it needs fewer.
 _SIZES_WITH_BOUND = 4
 
-#: What stands beside a family's member of size k: its number of nodes, all in one clique. The
-#: last has more than 2·C(k, 2)² edges, which is what hides a pair of k-cliques from modularity.
-PADDINGS: Mapping[str, Callable[[int], int]] = {
-    "alone": lambda k: 0,
-    "beside an edge": lambda k: 2,
-    "beside a growing clique": lambda k: k * (k - 1) + 1,
+
+class _Padding(NamedTuple):
+    nodes: Callable[[int], int]
+    graph: Callable[[int], Graph]
+
+
+#: What stands beside a family's member of size k. The clique has more than 2·C(k, 2)² edges, which
+#: hides a pair of k-cliques from modularity. The isolated nodes bring the density below 1/k².
+PADDINGS = {
+    "alone": _Padding(lambda k: 0, Graph),
+    "beside an edge": _Padding(lambda k: 2, families.clique),
+    "beside a growing clique": _Padding(lambda k: k * (k - 1) + 1, families.clique),
+    "beside growing isolated nodes": _Padding(lambda k: 2 * k * k, Graph),
 }
 
 
@@ -80,13 +87,15 @@ class LimitAxiom(GraphAxiom):
         if case.graph != self._member(family, padding, SIZES[0]):
             return None
         faults = {}
-        for k, graph in self._members(subject.method, family, padding):
-            for clustering in subject.clusterings(graph, seed):
-                faults[k] = self.in_family(k, graph, clustering)
-                if not faults[k]:
-                    return None
-        if len(faults) < _FEWEST_SIZES:
-            raise TooLarge(f"the family {family} {padding} outgrows the method too soon")
+        for k, fault in self._outcomes(subject, family, padding, seed):
+            if not fault:
+                return None
+            faults[k] = fault
+        # Sizes at which the family fails even alone say nothing for a padding that stops sooner.
+        alone = self._outcomes(subject, family, "alone", seed)
+        first = next((k for k, fault in alone if not fault), 0)
+        if sum(k >= first for k in faults) < _FEWEST_SIZES:
+            raise TooLarge(f"the family of {family} {padding} outgrows the method too soon")
         panel = answer_panel(subject, "graph", case.graph, seed)
         return Violation(
             Verdict.PERSISTENT,
@@ -95,11 +104,21 @@ class LimitAxiom(GraphAxiom):
             (replace(panel, title=f"k = {SIZES[0]}"),),
         )
 
+    def _outcomes(
+        self, subject: Subject, family: str, padding: str, seed: int
+    ) -> Iterator[tuple[int, str | None]]:
+        """Each size, and how the member fails if it does so however ties are broken."""
+        for k, graph in self._members(subject.method, family, padding):
+            faults = (self.in_family(k, graph, c) for c in subject.clusterings(graph, seed))
+            first = next(faults)
+            yield k, first if first and all(faults) else None
+
     def _member(self, family: str, padding: str, k: int) -> Graph:
-        return self.families[family](k).beside(families.clique(PADDINGS[padding](k)))
+        nodes, graph = PADDINGS[padding]
+        return self.families[family](k).beside(graph(nodes(k)))
 
     def _members(self, method: Method, family: str, padding: str) -> Iterator[tuple[int, Graph]]:
         def fits(k: int) -> bool:
-            return self.families[family](k).n + PADDINGS[padding](k) <= method.family_nodes
+            return self.families[family](k).n + PADDINGS[padding].nodes(k) <= method.family_nodes
 
         return ((k, self._member(family, padding, k)) for k in takewhile(fits, SIZES))
