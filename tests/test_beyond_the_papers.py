@@ -146,7 +146,8 @@ def test_richness(found):
 @new("connectivity", "pair-of-cliques")
 def test_the_first_of_a_growing_series(found):
     G, _, _ = parts(found)
-    within = frozenset(nx.node_connected_component(G, 0)) if found["method"] == "potts" else None
+    apart = found["method"].startswith("potts")  # which never joins two components
+    within = frozenset(nx.node_connected_component(G, 0)) if apart else None
     for answer in chain(*answers(found["method"], G, within)):
         if found["axiom"] == "connectivity":
             assert any(len(c) >= 4 and nx.edge_connectivity(G.subgraph(c)) <= 2 for c in answer)
