@@ -73,7 +73,7 @@ def pmed(folder):
         model, building = timed(
             PMedian.from_cost_matrix, Network(graph).floats, np.ones(graph.n), p
         )
-        _, solving = timed(model.solve, pulp.HiGHS(msg=False, threads=1), False)
+        _, solving = timed(model.solve, pulp.HiGHS(msg=False), False)
         assert solution.proven
         assert solution.score == optimum == round(model.problem.objective.value())
         totals += ours, building, solving

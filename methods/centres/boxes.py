@@ -11,7 +11,6 @@ subtracted on the way to it, which keeps all rounding within `ROUNDING`.
 
 import math
 from collections.abc import Iterator
-from functools import reduce
 from itertools import chain, combinations_with_replacement
 from typing import NamedTuple
 
@@ -30,7 +29,8 @@ _BLOCK = 2 * 10**5
 class Survivors(NamedTuple):
     """Small boxes that hold every optimum, the best first."""
 
-    middles: list[list[Spot]]
+    #: Each box's best corner.
+    corners: list[list[Spot]]
     #: For each box, node and centre: whether that centre can be the node's nearest in the box.
     choices: Bits
 
@@ -47,13 +47,13 @@ class Boxes:
         self._lengths = np.array([network.lengths[e] for e in network.direct_edges], float).repeat(
             2
         )
-        self._each = network.n * (2 ** min(best.p, 64) + 6 * best.p)
+        self._each = network.n * (2 * 2 ** min(best.p, 64) + 6 * best.p)
         self._count = math.comb(len(network.direct_edges) + best.p - 1, best.p)
         #: The operations that the first bound takes.
         self.least_work = self._count * self._each
 
     def survivors(self, gap: float) -> Survivors | None:
-        """Split boxes until each has its middle within `gap` of its bound, or work runs out."""
+        """Split boxes until the tangents lose at most `gap` of each bound, or work runs out."""
         best, work, small, small_bounds = self._best, 0, [], []
         if self.least_work > MOST_WORK or self._count > _MOST_BOXES:
             return None
@@ -64,8 +64,8 @@ class Boxes:
             work += len(boxes) * self._each + _BLOCK
             if work > MOST_WORK or len(boxes) > _MOST_BOXES:
                 return None
-            bounds, costs = np.concatenate(list(map(self._bounds, self._blocks(boxes))), axis=1)
-            alive, done = self._alive(bounds), costs <= bounds * (1 + gap)
+            bounds, losses = np.concatenate(list(map(self._bounds, self._blocks(boxes))), axis=1)
+            alive, done = self._alive(bounds), losses <= bounds * gap
             small.append(boxes[alive & done])
             small_bounds.append(bounds[alive & done])
             least = np.concatenate([bounds, *small_bounds]).min()
@@ -107,26 +107,29 @@ class Boxes:
         return behind, ahead
 
     def _bounds(self, boxes: Floats) -> Floats:
-        """Each box's lower bound, and the cost at its middle."""
-        best, blend = self._best, self._best.model.blend
-        behind, ahead = self._routes(boxes)
-        tangents = np.minimum(
-            *(r**2 * (4 * r[0] * r[1] / (r[0] + r[1]) ** 2) for r in (behind, ahead))
-        )
-        corners = tangents[:, :, 0]
-        for k in range(1, best.p):
-            corners = blend(corners, tangents[:, None, :, k]).reshape(-1, *corners.shape[1:])
-        middles = np.minimum(behind[0] + behind[1], ahead[0] + ahead[1]) ** 2 / 4
-        costs = reduce(blend, middles.swapaxes(0, 1)) @ best.network.float_weights
-        if costs.min() < best.cost:
-            best.offer(self._middle(boxes[costs.argmin()]))
-        best.tick()
-        return np.stack([(corners @ best.network.float_weights).min(axis=0), costs])
+        """Each box's lower bound, and the most that the tangents lose at any of its corners."""
+        routes = self._routes(boxes)
+        tangents = (r**2 * (4 * r[0] * r[1] / (r[0] + r[1]) ** 2) for r in routes)
+        bounds = self._at_corners(np.minimum(*tangents))
+        costs = self._at_corners(np.minimum(*routes) ** 2)
+        if costs.min() < self._best.cost:
+            self._best.offer(self._best_corner(boxes[costs.min(axis=0).argmin()]))
+        self._best.tick()
+        return np.stack([bounds.min(axis=0), (costs - bounds).max(axis=0)])
 
-    def _middle(self, box: Floats) -> list[Spot]:
+    def _at_corners(self, prices: Floats) -> Floats:
+        """The cost of each corner of each box. Bit k of a corner says which end centre k is at."""
+        corners, blend = prices[:, :, 0], self._best.model.blend
+        for k in range(1, self._best.p):
+            corners = blend(corners, prices[:, None, :, k]).reshape(-1, *corners.shape[1:])
+        return corners @ self._best.network.float_weights
+
+    def _best_corner(self, box: Floats) -> list[Spot]:
+        corner = int(self._at_corners(np.minimum(*self._routes(box[None])) ** 2).argmin())
+        ends = self._ends.tolist()
         return [
-            Spot(int(self._ends[int(edge)]), int(self._ends[int(edge) ^ 1]), (low + high) / 2)
-            for edge, low, high in box.tolist()
+            Spot(ends[int(edge)], ends[int(edge) ^ 1], shares[corner >> k & 1])
+            for k, (edge, *shares) in enumerate(box.tolist())
         ]
 
     def _distinct(self, boxes: Floats) -> Survivors:
@@ -139,4 +142,6 @@ class Boxes:
             for box, choices in zip(block, possible, strict=True):
                 first.setdefault(choices.tobytes(), (box, choices.T))
         kept = first.values()
-        return Survivors([self._middle(box) for box, _ in kept], np.array([c for _, c in kept]))
+        return Survivors(
+            [self._best_corner(box) for box, _ in kept], np.array([c for _, c in kept])
+        )

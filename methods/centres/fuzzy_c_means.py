@@ -56,11 +56,11 @@ class _FuzzyCMeans(CentreMethod):
         return Answers(super().uncertain(best), bound=best.bound, notes=(note,), undecided=True)
 
 
-def _placement(best: Incumbent, middle: Sequence[Spot], choices: Bits) -> Placement:
+def _placement(best: Incumbent, corner: Sequence[Spot], choices: Bits) -> Placement:
     """A box as its plainest centres that are within the tolerance. Nodes try the nearest first."""
     network = best.network
     for digits in (0, 1, 2, 3, 4, 6, 100):
-        centres: list[Point] = [spot.point(network, 10**digits) for spot in middle]
+        centres: list[Point] = [spot.point(network, 10**digits) for spot in corner]
         rows = [list(map(float, network.distances(centre))) for centre in centres]
         if best.model.cost(network.weights, rows) <= best.bound * (1 + 0.9 * TOLERANCE):
             break

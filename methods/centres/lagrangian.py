@@ -38,8 +38,8 @@ def _relaxed(costs: Floats, offers: Floats, p: int) -> tuple[float, Floats, Bits
 
 def _good_offers(best: Incumbent, costs: Floats) -> Floats:
     """Subgradient ascent. The centres that earn most are good starts for swaps as well."""
-    offers = kept = costs[[spot.u for spot in best.spots]].min(axis=0)
-    highest, step, idle, direction = -np.inf, 1.0, 0, np.zeros(len(costs))
+    offers: Floats = costs[[spot.u for spot in best.spots]].min(axis=0)
+    kept, highest, step, idle, direction = offers, -np.inf, 1.0, 0, np.zeros(len(costs))
     for _ in range(_MOST_ROUNDS):
         bound, _, chosen = _relaxed(costs, offers, best.p)
         idle += 1
