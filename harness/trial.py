@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -34,6 +34,7 @@ _FIRST_GRAPHS = (
 _HOPELESS = "the method failed on every one of the first graphs"
 _HOPELESS_SECONDS = 1
 _UNASKED = "found while judging another axiom"
+_UNSTEADY = "a second solver did not confirm what was found; is the score random, or very slow?"
 #: A claim gets at least this share of the time.
 _CLAIMED_SHARE = 3
 
@@ -49,41 +50,36 @@ def trial(
     progress: Advance,
 ) -> list[Result]:
     """A result for each axiom, and for each other check that the method was seen to break."""
-    with ExitStack() as stack:
-        prober = _Witness(stack.enter_context(prober_for(method)))
-        second = (
-            stack.enter_context(prober_for(method.on_engine("maxsat"))) if method.exact else None
-        )
+    rival = method.on_engine("maxsat") if method.exact else method
+    with prober_for(method) as first, prober_for(rival) as second:
+        witness = _Witness(first)
         results: dict[Axiom, Result] = {}
 
+        def cell_for(axiom: Axiom) -> Cell:
+            return Cell(method, axiom, witness, advance=progress)
+
         def record(cell: Cell, result: Result) -> None:
-            earlier = results[cell.axiom].counterexamples if cell.axiom in results else ()
-            for found in result.counterexamples:
-                if found not in earlier:
-                    prove_again(cell, found, second)
-                    if folder:
-                        keep(folder, cell, found)
+            if not all(prove_again(cell, found, second) for found in result.counterexamples):
+                result = Result(
+                    method.name, cell.axiom.name, Verdict.INCONCLUSIVE, notes=(_UNSTEADY,)
+                )
+            if folder:
+                for found in result.counterexamples:
+                    keep(folder, cell, found)
             results[cell.axiom] = replace(result, claimed=cell.axiom in claims)
 
-        cells = [Cell(method, axiom, prober, advance=progress) for axiom in axioms]
-        cells.sort(key=lambda cell: cell.axiom.group != "implementation")
-        first = Cell(method, register.named(IN_ORDER[0]), prober, advance=progress)
-        if method.outside and _fails_everywhere(first):
-            plan = replace(plan, exhaustive=min(plan.exhaustive, 3), examples=0, graphs=())
+        cells = sorted(map(cell_for, axioms), key=lambda cell: cell.axiom.group != "implementation")
+        fault_cells = [cell_for(register.named(name)) for name in IN_ORDER]
+        if method.outside and _fails_everywhere(fault_cells[0]):
             for cell in cells:
-                stored = of_cell(known, cell)
-                record(cell, _search_hopeless(cell.within(_HOPELESS_SECONDS), plan, stored))
+                record(cell, _search_hopeless(cell, plan, of_cell(known, cell)))
         else:
             for cell in _timed(cells, claims, budget):
                 record(cell, search(cell, plan, of_cell(known, cell)))
-        for axiom in map(register.named, IN_ORDER):
-            cell = Cell(method, axiom, prober, advance=progress)
-            unasked = Result(method.name, axiom.name, Verdict.INCONCLUSIVE, notes=(_UNASKED,))
-            if leads := [
-                case for (name, _), case in prober.seen.faults.items() if name == axiom.name
-            ]:
-                result = follow_up(cell, results.get(axiom, unasked), leads)
-                if result.counterexamples:
+        for cell in fault_cells:
+            if leads := witness.leads(cell.axiom):
+                so_far = results.get(cell.axiom) or _unasked(cell, of_cell(known, cell))
+                if (result := follow_up(cell, so_far, leads)).counterexamples:
                     record(cell, result)
     return [results[axiom] for axiom in dict.fromkeys([*axioms, *results])]
 
@@ -102,15 +98,20 @@ def keep(folder: Path, cell: Cell, found: Counterexample) -> bool:
     return True
 
 
-def prove_again(cell: Cell, found: Counterexample, prober: Prober | None = None) -> None:
-    """Have MaxSAT confirm what another engine found, with this prober if one is open already."""
+def prove_again(cell: Cell, found: Counterexample, prober: Prober | None = None) -> bool:
+    """Have MaxSAT confirm what another engine found, with this prober if one is open already.
+
+    False only for outside code, which may score differently each time or run out of time.
+    """
     about_code = cell.axiom.group in {"implementation", "trait"}  # and not about the optima
-    if cell.method.exact and cell.method.engine != "maxsat" and not about_code:
-        with nullcontext(prober) if prober else prober_for(cell.method.on_engine("maxsat")) as use:
-            again = use(cell.axiom, [found.case])
-        verdicts = [finding.violation.verdict for finding in again.findings.values()]
-        if verdicts != [found.violation.verdict]:
-            raise AssertionError(f"the exact engines disagree, which is a bug: {found.to_json()}")
+    if not cell.method.exact or cell.method.engine == "maxsat" or about_code:
+        return True
+    with nullcontext(prober) if prober else prober_for(cell.method.on_engine("maxsat")) as use:
+        again = use(cell.axiom, [found.case])
+    agrees = [f.violation.verdict for f in again.findings.values()] == [found.violation.verdict]
+    if not (agrees or cell.method.outside):
+        raise AssertionError(f"the exact engines disagree, which is a bug: {found.to_json()}")
+    return agrees
 
 
 def of_cell(known: Iterable[Counterexample], cell: Cell) -> list[Counterexample]:
@@ -121,7 +122,7 @@ class _Witness:
     """A prober that remembers the faults that any probe ran into."""
 
     def __init__(self, prober: Prober) -> None:
-        self._prober, self.seen = prober, Tally()
+        self._prober, self._seen = prober, Tally()
 
     def __call__(
         self,
@@ -131,8 +132,16 @@ class _Witness:
         seconds: float = math.inf,
     ) -> Tally:
         tally = self._prober(axiom, starts, effort, seconds)
-        self.seen.add(Tally(faults=tally.faults))
+        self._seen.add(Tally(faults=tally.faults))
         return tally
+
+    def leads(self, axiom: Axiom) -> list[Case]:
+        return [case for (name, _), case in self._seen.faults.items() if name == axiom.name]
+
+
+def _unasked(cell: Cell, stored: Sequence[Counterexample]) -> Result:
+    """A check that was left out starts from its stored cases, so no known fault is called new."""
+    return replace(search(cell, Plan(0, 0), stored), notes=(_UNASKED,))
 
 
 def _fails_everywhere(cell: Cell) -> bool:
@@ -148,7 +157,8 @@ def _fails_everywhere(cell: Cell) -> bool:
 
 def _search_hopeless(cell: Cell, plan: Plan, stored: Sequence[Counterexample]) -> Result:
     if cell.axiom.name in IN_ORDER or cell.axiom.why_not_applicable(cell.method):
-        return search(cell, plan, stored)
+        brief = Plan(min(plan.exhaustive, 3) or 1, 0)
+        return search(cell.within(_HOPELESS_SECONDS), brief, stored)
     return Result(cell.method.name, cell.axiom.name, Verdict.INCONCLUSIVE, notes=(_HOPELESS,))
 
 
@@ -157,10 +167,7 @@ def _timed(cells: Sequence[Cell], claims: set[Axiom], budget: float) -> Iterator
 
     Starting up, shrinking and confirming a hang are not taken from the others' time.
     """
-    shares = [
-        max(cell.axiom.share, _CLAIMED_SHARE * (cell.axiom in claims)) if cell.method.outside else 1
-        for cell in cells
-    ]
+    shares = [max(cell.axiom.share, _CLAIMED_SHARE * (cell.axiom in claims)) for cell in cells]
     for position, cell in enumerate(cells):
         if not cell.axiom.why_not_applicable(cell.method):
             cell.tell("starting")

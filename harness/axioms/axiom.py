@@ -48,7 +48,7 @@ class Axiom(ABC):
     may_not_apply: ClassVar[bool] = False
     #: Whether it can start from a user's network of thousands of nodes.
     takes_large_graphs: ClassVar[bool] = False
-    #: Its part of the time budget for outside code, beside that of other axioms.
+    #: Its part of the time budget, beside that of other axioms.
     share: ClassVar[int] = 1
 
     @abstractmethod
@@ -72,6 +72,10 @@ class Axiom(ABC):
 
     def own_cases(self, method: Method) -> Iterator[Case | Graph]:
         """What is always tried, such as growing families."""
+        return iter(())
+
+    def shapes(self, method: Method) -> Iterator[Graph]:
+        """Graphs that drawing would seldom give, tried before it: at most two for each example."""
         return iter(())
 
     def draws(self, method: Method, least: int, most: int) -> st.SearchStrategy[Graph | Case]:

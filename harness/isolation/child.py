@@ -1,5 +1,6 @@
 """The process that does the work: a subject whose calls are posted, and the jobs that use it."""
 
+import gc
 import pickle
 import random
 import time
@@ -122,6 +123,7 @@ class _Compiling(event.Listener):
 
 def serve(subject: WatchedSubject, line: Connection) -> NoReturn:
     event.register("numba:compiler_lock", _Compiling(subject.board))
+    gc.set_threshold(20_000)  # remembered answers would be gone through again and again
     line.poll(None)  # calls are watched only while there is a job
     subject.warm_up()
     while True:

@@ -20,7 +20,7 @@ from .child import KnownFaults, WatchedSubject, serve
 from .limits import MEMORY_BYTES, PATIENCE, Limits, Meter, family
 from .messages import Done, Failed, Stopped
 
-_SHORTEST_WAIT, _LONGEST_WAIT = 0.01, 0.1
+_SHORTEST_WAIT, _LONGEST_WAIT = 0.02, 0.1
 
 
 def main(descriptor: int) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 
 from ...methods.graph import Graph
@@ -59,7 +60,7 @@ def search(cell: Cell, plan: Plan, stored: Sequence[Counterexample] = ()) -> Res
     starts: list[Start] = list(axiom.own_cases(method))
     walked = Walk()
     if axiom.takes_any_graph(method):
-        starts[:0] = _suited(cell, plan.graphs)
+        starts += [*islice(axiom.shapes(method), 2 * examples), *_suited(cell, plan.graphs)]
         walked = walk(cell.within(cell.seconds_left / 2), exhaustive, plan.pool, plan.checkpoints)
         tally.add(walked.tally)
     if axiom.has_kinds or not tally.firm:

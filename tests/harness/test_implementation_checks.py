@@ -9,7 +9,7 @@ import pytest
 
 from graphaxioms.harness import Verdict, check, corpus
 from graphaxioms.harness.axioms import AXIOMS
-from graphaxioms.harness.checking import claims_of
+from graphaxioms.harness.rows import claims_of
 from graphaxioms.harness.search.cell import Cell
 from graphaxioms.harness.search.plan import Plan, search
 from graphaxioms.harness.search.probe import LocalProber
@@ -19,8 +19,8 @@ from graphaxioms.methods.algorithms.procedure import Procedure
 
 
 def searched(function, axiom, nodes, examples=0, seed=0, given=None, **declared):
-    """A part of the default search: its walk up to some size, and its named shapes if that is 0."""
-    method = replace(get(function, **declared), search_nodes=7 if nodes or given else 14)
+    """A part of the default search."""
+    method = replace(get(function, **declared), search_nodes=7 if nodes else 14)
     cell = Cell(method, AXIOMS[axiom], LocalProber(method))
     return search(cell, Plan(nodes, examples, seed, given=given))
 
@@ -61,7 +61,8 @@ PLANTED = [
 
 @pytest.mark.parametrize(("function", "axiom", "size", "error"), PLANTED)
 def test_a_planted_bug_is_shrunk_and_its_script_fails(function, axiom, size, error, tmp_path):
-    found = searched(function, axiom, 0 if size[0] > 7 else max(3, size[0])).counterexample
+    nodes, examples = (0, 100) if size[0] > 7 else (max(3, size[0]), 0)
+    found = searched(function, axiom, nodes, examples).counterexample
     assert found.violation.verdict is not Verdict.TIE_DEPENDENT
     assert found.case.size[:2] == size
     with pytest.raises(error):

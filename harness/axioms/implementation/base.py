@@ -18,7 +18,7 @@ from ..axiom import Axiom, Effort
 from .inputs import MOST_VARIED_NODES, inputs, shapes
 
 #: Built-in methods have tests of their own, and a longer walk would prove nothing more.
-_BUILT_IN_WALK, _BUILT_IN_EXAMPLES_SHARE = 5, 5
+_BUILT_IN_WALK, _BUILT_IN_DRAWN, _BUILT_IN_EXAMPLES_SHARE = 5, 8, 5
 
 
 class Check(Axiom):
@@ -32,11 +32,12 @@ class Check(Axiom):
         if not _is_fatal(subject, plainest):
             yield from others
 
-    def own_cases(self, method: Method) -> Iterator[Case | Graph]:
+    def shapes(self, method: Method) -> Iterator[Graph]:
         return shapes(method.search_nodes if method.outside else 0)
 
     def draws(self, method: Method, least: int, most: int) -> st.SearchStrategy[Graph | Case]:
         connected = method.domain == "connected"
+        most = most if method.outside else max(least, min(most - 1, _BUILT_IN_DRAWN))
         sizes = [least, max(least, most * 2 // 3)] if method.outside else [least]
         plain = [draws.graphs(fewest, most, connected=connected) for fewest in sizes]
         weighted = [weighted_graphs(least, most, connected=connected)] if method.weighted else []

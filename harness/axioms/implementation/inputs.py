@@ -75,8 +75,9 @@ def _inputs(graph: Graph, weighted: bool, seeded: bool, thorough: bool) -> tuple
         rounds = 6 if graph.n <= 3 else 3 if graph.n <= 5 else 1
         varied = [g for _ in range(rounds) for g in _variations(graph, weighted, random)]
     else:
-        one = _relabelled(_reordered(graph, random), random.choice(_LABELLINGS), random)
-        cases, varied = cases[:1], [_reweighed(one, random) if weighted else one]
+        labellings = _LABELLINGS if graph.n <= 5 else [random.choice(_LABELLINGS)]
+        varied = [_relabelled(_reordered(graph, random), way, random) for way in labellings]
+        cases, varied = cases[:1], [_reweighed(g, random) if weighted else g for g in varied]
     for variation in varied:
         seed = random.randrange(random.choice((100, 100, 2**31))) if seeded else None
         cases.append(Case(variation, seed=seed))

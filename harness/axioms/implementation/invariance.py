@@ -59,7 +59,7 @@ class WeightScaleInvariance(Check):
         return None if method.weighted else "it ignores weights"
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
-        cases = [c for c in super().cases(subject, graph, effort) if not c.graph.labels]
+        cases = [c for c in super().cases(subject, graph, effort) if c.graph.weights or not c.seed]
         for position, case in enumerate(cases if graph.edges else ()):
             one = _FACTORS[(position + len(graph.edges)) % len(_FACTORS)]
             for factor in _FACTORS if graph.n <= _TINY_NODES else [one]:
@@ -69,12 +69,12 @@ class WeightScaleInvariance(Check):
         return super().nearby(subject, _scaled(case))
 
     def judge(self, subject: Subject, case: Case) -> Violation | None:
-        graph, seed, factor = case.graph, case.seed or 0, _factor(case)
-        if factor <= 0 or not case.edited_graph or case != _scaled(case):
+        graph, seed = case.graph, case.seed or 0
+        if not case.edited_graph:
             return None
         answers, others = subject.answers(graph, seed), subject.answers(case.edited_graph, seed)
         first, other = answers.first.clustering, others.first.clustering
-        if first in others:
+        if first in others or (factor := _factor(case)) <= 0 or case != _scaled(case):
             return None
         method = subject.method
         may_be_rounding = factor not in _EXACT_FACTORS and not (method.aim or method.exact)
