@@ -21,8 +21,6 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: ${{ matrix.python }}
-      - name: Install nauty and LaTeX
-        run: |
-          sudo apt-get update
-          sudo apt-get install --yes nauty texlive-latex-base texlive-pictures
+      - name: Install the programs that some tests need
+        run: sudo apt-get update && xargs sudo apt-get install --yes < .ci/packages
       - run: bash .ci/run
