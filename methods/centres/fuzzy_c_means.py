@@ -48,11 +48,11 @@ class _FuzzyCMeans(CentreMethod):
             assigned(best.network, self.model, placements, exact=False),
             bound=best.bound,
             includes=lambda clustering: any(found.allows(clustering) for found in placements),
-            notes=(f"the cost is certified to be within {TOLERANCE:g} of the least, as a share",),
+            notes=(f"the cost is certified to a relative tolerance of {TOLERANCE:g}",),
         )
 
     def uncertain(self, best: Incumbent) -> Answers:
-        note = f"the cost is NOT certified to be within {TOLERANCE:g} of the least, as a share"
+        note = f"the cost is NOT certified to a relative tolerance of {TOLERANCE:g}"
         return Answers(super().uncertain(best), bound=best.bound, notes=(note,), undecided=True)
 
 

@@ -17,14 +17,17 @@ _MOST_ROUNDS = 1500
 
 
 def possible_assignments(best: Incumbent) -> Bits:
-    """For each centre and node, whether they can be together in a placement as good as `best`."""
+    """For each centre and node, whether it can be the nearest in a placement as good as `best`."""
     costs = best.prices * best.network.float_weights
     offers = _good_offers(best, costs)
     bound, earnings, chosen = _relaxed(costs, offers, best.p)
     to_open = (earnings[chosen].min() - earnings).clip(0)
     gap = best.cost * (1 + 3 * ROUNDING) - bound
+    # No node goes past a centre that is too dear to close.
+    certain = earnings - earnings[~chosen].max() > gap
+    farthest = costs[certain].min(axis=0, initial=np.inf) * (1 + 3 * ROUNDING)
     possible: Bits = (costs - offers).clip(0) <= (gap - to_open)[:, None]
-    return possible
+    return possible & (costs <= farthest)
 
 
 def _relaxed(costs: Floats, offers: Floats, p: int) -> tuple[float, Floats, Bits]:

@@ -138,9 +138,9 @@ class _Assignments:
         best = self._best
         favour = point[self._variable[self._sites, self._sites]]
         best.swap_from(self._sites[np.argsort(-favour, kind="stable")[: best.p]])
-        nearest = best.prices[[spot.u for spot in best.spots]].argmin(axis=0)
-        solution = np.zeros(len(point), bool)
-        for k in range(best.p):
-            cluster = np.flatnonzero(nearest == k)
-            solution[self._variable[self._first_best(cluster), cluster]] = True
-        return solution
+        before, centres = list[int](), [spot.u for spot in best.spots]
+        while centres != before:  # each round lowers the cost, or else the numbers of the centres
+            nearest = self._costs[centres].argmin(axis=0)
+            clusters = (np.flatnonzero(nearest == k) for k in range(best.p))
+            before, centres = centres, list(map(self._first_best, clusters))
+        return self._centre == np.array(centres)[nearest][self._node]
