@@ -27,7 +27,8 @@ def possible_assignments(best: Incumbent) -> Bits:
     certain = earnings - earnings[~chosen].max() > gap
     farthest = costs[certain].min(axis=0, initial=np.inf) * (1 + 3 * ROUNDING)
     possible: Bits = (costs - offers).clip(0) <= (gap - to_open)[:, None]
-    return possible & (costs <= farthest)
+    possible &= costs <= farthest
+    return possible
 
 
 def _relaxed(costs: Floats, offers: Floats, p: int) -> tuple[float, Floats, Bits]:

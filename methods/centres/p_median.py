@@ -143,4 +143,5 @@ class _Assignments:
             nearest = self._costs[centres].argmin(axis=0)
             clusters = (np.flatnonzero(nearest == k) for k in range(best.p))
             before, centres = centres, list(map(self._first_best, clusters))
-        return self._centre == np.array(centres)[nearest][self._node]
+        solution: Bits = self._centre == np.array(centres)[nearest][self._node]
+        return solution
