@@ -5,6 +5,7 @@ and message in it is a literal or a comment of one line, whatever the corpus fil
 """
 
 import ast
+import dis
 import importlib
 import inspect
 import keyword
@@ -123,7 +124,8 @@ def _adapter(origin: Origin) -> FunctionType | None:
 
 
 def _helpers(function: FunctionType) -> list[FunctionType]:
-    named = map(function.__globals__.get, function.__code__.co_names)
+    loads = (step.argval for step in dis.get_instructions(function) if step.opname == "LOAD_GLOBAL")
+    named = map(function.__globals__.get, dict.fromkeys(loads))
     return [helper for helper in named if isinstance(helper, FunctionType)]
 
 

@@ -136,6 +136,15 @@ def test_each_shipped_case_has_a_script():
         exec(scripts["1a0aade0"], {})
 
 
+@pytest.mark.parametrize("name", ["networkx-greedy", "leidenalg-modularity"])
+def test_the_script_for_an_adapter_holds_its_code(name, tmp_path):
+    pytest.importorskip(name.partition("-")[0])
+    found = searched(name, "pair-of-cliques", 1).counterexample
+    assert "adapted" not in python.counterexample(found)
+    with pytest.raises(AssertionError):
+        run_script(found, tmp_path, found.origin.source)
+
+
 def test_text_in_a_script_stays_text(tmp_path):
     hostile = "'\"\n\\\r); raise SystemExit #"
 
