@@ -31,7 +31,7 @@ def answer_panel(
         role = "a tied answer" if answers.tied else "only answer" if method.exact else "answer"
     remark = ""
     if method.exact and answers.first.score is not None:
-        remark = f"score {number(answers.first.score)}"
+        remark = f"{'cost' if answers.first.centres else 'score'} {number(answers.first.score)}"
         if against and method.objective and graph.total_weight:
             remark += f", against {number(subject.score(graph, against))} for the old clusters"
     return Panel(title, shown or answers.first.clustering, role, remark, edited)

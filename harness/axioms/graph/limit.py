@@ -61,7 +61,7 @@ class LimitAxiom(GraphAxiom):
 
     def own_cases(self, method: Method) -> Iterator[Case | Graph]:
         for family in self.families:
-            for padding in PADDINGS:
+            for padding in ["alone"] if method.domain == "connected" else PADDINGS:
                 if self.has_bound(method):
                     members = self._members(method, family, padding)
                     yield from (graph for _, graph in islice(members, _SIZES_WITH_BOUND))
