@@ -34,7 +34,7 @@ _FIRST_GRAPHS = (
 _HOPELESS = "the method failed on every one of the first graphs"
 _HOPELESS_SECONDS = 1
 _UNASKED = "found while judging another axiom"
-_UNSTEADY = "a second solver did not confirm what was found; is the score random, or very slow?"
+UNSTEADY = "a second solver did not confirm what was found; is the score random, or very slow?"
 #: A claim gets at least this share of the time.
 _CLAIMED_SHARE = 3
 
@@ -61,7 +61,7 @@ def trial(
         def record(cell: Cell, result: Result) -> None:
             if not all(prove_again(cell, found, second) for found in result.counterexamples):
                 result = Result(
-                    method.name, cell.axiom.name, Verdict.INCONCLUSIVE, notes=(_UNSTEADY,)
+                    method.name, cell.axiom.name, Verdict.INCONCLUSIVE, notes=(UNSTEADY,)
                 )
             if folder:
                 for found in result.counterexamples:

@@ -15,7 +15,7 @@ from ..search.cell import Cell
 from ..search.probe import LocalProber, prober_for
 from ..search.shrink import shrink
 from ..search.tally import Tally
-from ..trial import keep, prove_again
+from ..trial import UNSTEADY, keep, prove_again
 from .results import Probe
 from .sampled import Sampled
 
@@ -63,8 +63,9 @@ def _outcome(cell: Cell, tally: Tally, reports: Path | None) -> Probe:
             outcome, remark=f"{outcome.remark} Shrinking stopped at {case.graph.n:,} nodes."
         )
     found = Counterexample(method.name, name, case, violation)
-    if case.graph.n <= method.search_nodes:
-        prove_again(replace(cell, axiom=named(name)), found)
+    small = case.graph.n <= method.search_nodes
+    if small and not prove_again(replace(cell, axiom=named(name)), found):
+        return replace(outcome, verdict=Verdict.INCONCLUSIVE, remark=UNSTEADY)
     stored = reports is not None and keep(reports, cell, found)
     return replace(outcome, counterexample=found, stored=stored)
 

@@ -19,7 +19,7 @@ from ..search.plan import SHRINK_SECONDS
 from ..search.probe import Prober, Start, Steered
 from ..search.shrink import shrink
 from ..search.tally import Tally
-from ..trial import prove_again
+from ..trial import UNSTEADY, prove_again
 
 #: An axiom's name and a kind.
 Fault: TypeAlias = tuple[str, str]
@@ -79,11 +79,13 @@ def _followed_up(cell: Cell, tally: Tally, known: Mapping[Fault, int]) -> Tallie
             tallies.setdefault(name, Tally()).add(lead)
     for name, found in tallies.items():
         own = replace(cell, axiom=axioms.named(name))
-        for kind, finding in found.findings.items():
+        for kind, finding in list(found.findings.items()):
             if finding.case.graph.n > known.get((name, kind), math.inf):
                 continue
             if own.axiom.takes_any_graph(own.method):
                 finding = shrink(own.within(min(SHRINK_SECONDS, cell.seconds_left)), finding)
                 found.findings[kind] = finding
-            prove_again(own, counterexample(own, finding))
+            if not prove_again(own, counterexample(own, finding)):
+                del found.findings[kind]
+                found.add(Tally(judged=-1, undecided=1, reason=UNSTEADY))
     return tallies

@@ -49,10 +49,9 @@ def counterexample(cell: Cell, finding: Finding, proven: bool = False) -> Counte
 
 
 def _is_vacuous(tally: Tally) -> bool:
-    """Whether the method answered on many graphs, and no answer met the axiom's premise."""
-    return not (tally.judged or tally.undecided) and tally.graphs >= max(
-        _FEWEST_CASES, tally.outside
-    )
+    """Whether the method answered on enough graphs, and no answer met the axiom's premise."""
+    enough = max(_FEWEST_CASES if tally.cut_short else 1, tally.outside)
+    return not (tally.judged or tally.undecided) and tally.graphs >= enough
 
 
 def _verdict_without_finding(cell: Cell, tally: Tally) -> Verdict:
