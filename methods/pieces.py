@@ -1,7 +1,8 @@
 """Taking a graph apart by its clusters, and putting together one answer for each piece."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from .clustering import Clustering
 from .graph import Graph
@@ -27,6 +28,16 @@ def induced(graph: Graph, clusters: Clustering) -> list[Graph]:
         for nodes in clusters
     )
     return list(map(Graph.with_edges, bare, edges))
+
+
+@dataclass(frozen=True)
+class Afresh(Generic[Item]):
+    """Items that are made again for each pass, as there may be too many to keep."""
+
+    start: Callable[[], Iterator[Item]]
+
+    def __iter__(self) -> Iterator[Item]:
+        return self.start()
 
 
 def lazy_product(choices: Sequence[Iterable[Item]]) -> Iterator[tuple[Item, ...]]:

@@ -6,6 +6,7 @@ needs deciding. Which leaves they are is filled in afterwards, in what can be 10
 """
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from ..clustering import Clustering, from_membership
 from ..numbers import Integers
+from ..pieces import Afresh, lazy_product
 
 
 class Bunch(NamedTuple):
@@ -86,12 +88,10 @@ def restored(
 
 
 def _chosen(part: list[int], bunches: Sequence[Bunch], counts: list[int]) -> Iterator[Clustering]:
-    if not bunches:
-        yield from_membership(part)
-        return
-    hub, leaves, _, _ = bunches[0]
-    for choice in combinations(leaves, counts[0]):
+    choices = (partial(combinations, b.leaves, k) for b, k in zip(bunches, counts, strict=True))
+    for choice in lazy_product(list(map(Afresh, choices))):
         joined = part.copy()
-        for leaf in choice:
-            joined[leaf] = part[hub]
-        yield from _chosen(joined, bunches[1:], counts[1:])
+        for bunch, leaves in zip(bunches, choice, strict=True):
+            for leaf in leaves:
+                joined[leaf] = part[bunch.hub]
+        yield from_membership(joined)

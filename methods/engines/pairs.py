@@ -13,9 +13,10 @@ from ..clustering import Clustering, from_clusters, singletons
 from ..errors import TooLarge
 from ..method import Engine
 from ..numbers import Integers
+from ..pieces import Afresh, lazy_product
 from . import moves, race
 from .optima import Optima, Progress
-from .reductions import Reduced, reduced
+from .reductions import Piece, Reduced, reduced
 
 MAX_NODES, MAX_EDGES = 3000, 250_000
 #: The most nodes in one piece, once the graph is reduced.
@@ -78,7 +79,7 @@ def maximise(
     for key, result in state.items():
         if isinstance(result, Progress):
             state[key] = result = _cut_short(matrices[key], result, engine)
-        listings[key] = tee(distinct[key].restored(result.clusterings), 1)[0]
+        listings[key] = _repeatable(distinct[key], result.clusterings)
     value, bound = totals()
     clusterings = _combined(problem, [listings[key] for key in keys])
     return Optima(value, bound, clusterings if value == bound else iter([next(clusterings)]))
@@ -113,22 +114,18 @@ def _cut_short(weights: Integers, progress: Progress, engine: Engine) -> Optima:
     return Optima(value, bound, chain([best], ties() if value == bound else ()))
 
 
-def _combined(problem: Reduced, choices: Sequence[Iterator[Clustering]]) -> Iterator[Clustering]:
-    """Every way to take one clustering of each piece, counted through like an odometer."""
-    wheels = [copy(choice) for choice in choices]
-    shown = [next(wheel) for wheel in wheels]
-    while True:
+def _repeatable(piece: Piece, clusterings: Iterator[Clustering]) -> Afresh[Clustering]:
+    """Its optima. The engine's are kept, but not the many that each choice of leaves adds."""
+    (kept,) = tee(clusterings, 1)
+    return Afresh(lambda: piece.restored(copy(kept)))
+
+
+def _combined(problem: Reduced, choices: Sequence[Afresh[Clustering]]) -> Iterator[Clustering]:
+    """Every way to take one clustering of each piece."""
+    for choice in lazy_product(choices):
         parts = [
             [node for index in cluster for node in piece.groups[index]]
-            for piece, clustering in zip(problem.pieces, shown, strict=True)
+            for piece, clustering in zip(problem.pieces, choice, strict=True)
             for cluster in clustering
         ]
         yield from_clusters(chain(problem.settled, parts))
-        for position, wheel in enumerate(wheels):
-            if following := next(wheel, None):
-                shown[position] = following
-                break
-            wheels[position] = copy(choices[position])
-            shown[position] = next(wheels[position])
-        else:
-            return

@@ -3,6 +3,7 @@
 import _thread
 import random
 import threading
+import tracemalloc
 from fractions import Fraction
 from itertools import islice
 
@@ -138,6 +139,17 @@ def test_astronomically_many_optima_start_at_once():
     assert {score(graph, clustering) for clustering in listed} == {answers.first.score}
     # Each cycle is best as a path of 4 and a path of 5, or whole; the hub takes 9 or 10 leaves.
     assert answers.first.score == 100 * Fraction(54, 10) + Fraction(9, 2)
+
+
+def test_listing_choices_of_leaves_keeps_none_in_memory():
+    answers = get("cpm:gamma=1/10").solve(nx.star_graph(300)).answers.drain()
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in islice(answers, 200)) == 200
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 10**6  # each takes 16 kB
 
 
 @pytest.mark.parametrize(

@@ -12,10 +12,13 @@ from scipy import sparse
 
 from graphaxioms.methods.engines import (
     ascent,
+    candidates,
     dolls,
     guided,
     linked,
     maxsat,
+    moves,
+    packing,
     pairs,
     priced,
     prices,
@@ -96,6 +99,32 @@ ENGINES = {
 def test_each_engine_lists_every_optimum(engine):
     for weights in map(matrix, range(60)):
         assert outcome(ENGINES[engine](weights)) == brute_force(weights)
+
+
+@pytest.mark.parametrize("engine", ["priced", "linked"])
+def test_running_out_of_effort_or_room_is_never_taken_for_a_proof(engine, monkeypatch):
+    """Buffers fill, searches pause all the time, and no local search helps."""
+    monkeypatch.setattr(candidates, "_CLUSTERS", 1)
+    monkeypatch.setattr(packing, "_STEPS", 12)
+    monkeypatch.setattr(guided, "_SAT_CALLS", 12)
+    monkeypatch.setattr(guided, "_ROUNDS", 1)
+    monkeypatch.setattr(moves, "improve", lambda *_: None)
+    for seed in range(30):
+        half = np.triu(np.random.default_rng(seed).integers(-3, 4, (11, 11)), 1)
+        assert outcome(ENGINES[engine](half + half.T)) == outcome(ENGINES["table"](half + half.T))
+
+
+def test_every_cut_holds_for_every_partition(monkeypatch):
+    """The bounds rest on this, and small problems are solved before large stars come up."""
+    programs, draw, most_spokes = [], np.random.default_rng(1), 0
+    monkeypatch.setattr(guided, "search", lambda program, *_: programs.append(program) or ())
+    list(linked.search(matrix(0), math.inf))
+    for _ in range(200):
+        cuts = programs[0].cuts(draw.random(21) * (draw.random(21) < 0.4))
+        rows = cuts.matrix.toarray()
+        assert (partitions(7)[1] @ rows.T <= cuts.limits).all()
+        most_spokes = (rows > 0).sum(axis=1).max(initial=most_spokes)
+    assert most_spokes > 3
 
 
 def test_dolls_lists_every_optimum_or_gives_up():
