@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Context
 
 from ...methods.clustering import Clustering
+from ...methods.files.source import counted as counted
 from ...methods.graph import Graph
 from ...methods.numbers import Exact
 from ..case import Case
@@ -42,10 +43,6 @@ _MOST_ITEMS = 40
 def printable(text: object) -> str:
     """Users' text with control characters spelt out, so that it cannot steer a terminal."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def brief_number(value: Exact) -> str:
