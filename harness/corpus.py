@@ -41,8 +41,9 @@ def load(reports: Path | None, shipped: bool = True) -> list[Counterexample]:
 
 
 def find(reports: Path | None, prefix: str) -> Counterexample:
-    """The counterexample whose id starts like this."""
-    stored = {found.id: found for found in load(reports)}
+    """The counterexample whose id starts like this, in the corpus or else in a printed table."""
+    printed = load(reports / "latest", shipped=False) if reports else []
+    stored = {found.id: found for found in (*printed, *load(reports))}
     matches = [id_ for id_ in stored if id_.startswith(prefix.lower())]
     if not matches:
         raise unknown("counterexample", prefix, stored)

@@ -20,7 +20,7 @@ from ..methods import InputError
 from ..methods.atomic import write_whole
 from ..methods.registry import BUILT_IN, is_self_contained
 from .axioms import AXIOMS
-from .corpus import parsed
+from .corpus import parsed, store
 from .results import Report, Result, Verdict
 from .search.checkpoint import source_digest
 from .views import words
@@ -47,11 +47,13 @@ def save(reports: Path, report: Report, altered: bool = False) -> None:
 
     `altered` says that options changed the methods in a way that their names do not tell.
     """
-    cells, now = latest(reports) / "cells", time.time_ns()
+    folder, now = latest(reports), time.time_ns()
     stamps = {result.method: _stamp(result.method, altered) for result in report}
     for result in report:
         name = hashlib.sha256(json.dumps([result.method, result.axiom]).encode()).hexdigest()[:16]
-        path, stamp = cells / f"{name}.json", stamps[result.method]
+        path, stamp = folder / "cells" / f"{name}.json", stamps[result.method]
+        for found in result.counterexamples:  # for `show`, as the corpus may hold an equal one
+            store(folder, found)
         with suppress(FileNotFoundError, InputError):
             if (earlier := _read(path)).stamp == stamp:
                 result = replace(min(result, earlier.result, key=_rank), claimed=result.claimed)

@@ -35,7 +35,8 @@ class Subject:
     def __init__(self, method: Method) -> None:
         self.method = method
         self.seeds = SEEDS if method.seeded else SEEDS[:1]
-        self.batch = None if method.outside else method.batch()
+        # A batch answers every graph, also those that the domain leaves out.
+        self.batch = None if method.outside or method.domain != "any" else method.batch()
         # Outside code is slow to ask again, while an exact method's answers hold on to a solver.
         self.answers = lru_cache(maxsize=2**15 if method.outside and not method.exact else 128)(
             self.fresh_answers

@@ -13,7 +13,7 @@ from ..strategies import families
 from . import axioms as register
 from . import corpus as store
 from .axioms.axiom import Axiom, Effort
-from .axioms.implementation.faults import IN_ORDER
+from .axioms.implementation.faults import FIRST_GRAPHS, IN_ORDER
 from .case import Case
 from .progress import Advance
 from .results import Counterexample, Result, Verdict
@@ -22,15 +22,6 @@ from .search.plan import Plan, follow_up, search
 from .search.probe import Prober, Start, prober_for
 from .search.tally import Tally
 
-#: A method that fails on all of these is not searched at length.
-_FIRST_GRAPHS = (
-    Graph(1),
-    families.path(3),
-    families.clique(4),
-    families.cycle(5),
-    families.pair_of_cliques(4),
-    families.ring_of_cliques(3, 4),
-)
 _HOPELESS = "the method failed on every one of the first graphs"
 _HOPELESS_SECONDS = 1
 _UNASKED = "found while judging another axiom"
@@ -145,14 +136,15 @@ def _unasked(cell: Cell, stored: Sequence[Counterexample]) -> Result:
 
 
 def _fails_everywhere(cell: Cell) -> bool:
+    """Such a method is not searched at length."""
     cell.tell("starting")
     failures = 0
-    for graph in _FIRST_GRAPHS:
+    for graph in FIRST_GRAPHS:
         tally = cell.probe([Case(graph, seed=0 if cell.method.seeded else None)])
         if tally.judged and not tally.faults:
             return False
         failures += bool(tally.faults)
-    return failures > len(_FIRST_GRAPHS) / 2
+    return failures > len(FIRST_GRAPHS) / 2
 
 
 def _search_hopeless(cell: Cell, plan: Plan, stored: Sequence[Counterexample]) -> Result:

@@ -178,6 +178,8 @@ class Method(ABC):
     #: The axioms that it promises. Only these can fail a run.
     claims: frozenset[str] = frozenset()
     domain: Domain = "any"
+    #: Whether a caller made its domain smaller, so that its name stands for more than is searched.
+    narrowed: bool = False
     #: Whether it reads weights.
     weighted: bool = False
     #: Whether it ignores labels and order, so that one graph stands for its isomorphism class.

@@ -96,8 +96,12 @@ def get(
     if objective is not None:
         aim = aim_named(objective)
         found = replace(found, aim=aim, outside=found.outside or aim.outside)
-    if timeout or domain:
-        found = replace(found, timeout=timeout or found.timeout, domain=domain or found.domain)
+    if domain and domain != found.domain:
+        if domain == "any" and not isinstance(found, Algorithm):
+            raise InputError(f"{found.name} takes only connected graphs")
+        found = replace(found, domain=domain, narrowed=domain != "any")
+    if timeout and timeout != found.timeout:
+        found = replace(found, timeout=timeout)
     return found if engine == "auto" else found.on_engine(engine)
 
 

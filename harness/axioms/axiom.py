@@ -46,8 +46,6 @@ class Axiom(ABC):
     needs_every_case: ClassVar[bool] = False
     #: Whether it does not apply to a method for which every case turns out to be outside its scope.
     may_not_apply: ClassVar[bool] = False
-    #: Whether it can start from a user's network of thousands of nodes.
-    takes_large_graphs: ClassVar[bool] = False
     #: Its part of the time budget, beside that of other axioms.
     share: ClassVar[int] = 1
 
@@ -69,6 +67,10 @@ class Axiom(ABC):
     def takes_any_graph(self, method: Method) -> bool:
         """Whether graphs are walked and drawn, beyond the axiom's `own_cases`."""
         return True
+
+    def takes_large_graphs(self, method: Method) -> bool:
+        """Whether it can start from a user's network of thousands of nodes."""
+        return False
 
     def own_cases(self, method: Method) -> Iterator[Case | Graph]:
         """What is always tried, such as growing families."""

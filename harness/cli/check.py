@@ -1,7 +1,6 @@
 """`graphaxioms check`."""
 
 import re
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,7 @@ import click
 
 from . import network_options, options
 from .method_options import declarations
-from .output import finish
-from .streaming import private_stdout
+from .output import run
 
 
 @click.command("check")
@@ -48,18 +46,13 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
     parts. With none, compute Table 1 of Willson and Warnow.
     """
     from ..checking import check
-    from ..progress import progress_bar
 
     reading = {name: settings.pop(name) for name in ("format", "weight", "unweighted")}
     if file:
         settings["graph"] = _network(file, reading)
     elif any(reading.values()):
         raise click.UsageError("--format, --weight and --unweighted describe the file of --graph")
-    with private_stdout() as out:
-        with progress_bar() as advance:
-            report = check(*methods, progress=advance, **settings)
-        with redirect_stdout(out):
-            finish(report, as_json, str(report))
+    run(lambda advance: check(*methods, progress=advance, **settings), as_json)
 
 
 def _network(file: Path, reading: dict[str, Any]) -> object:

@@ -4,7 +4,6 @@ import re
 import secrets
 import sys
 import time
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +11,7 @@ import click
 
 from . import options
 from .method_options import declarations
-from .output import finish
-from .streaming import private_stdout
+from .output import run
 
 _UNITS = {"h": 3600, "m": 60, "s": 1}
 _PART = r"(\d+(?:\.\d+)?) ?(?:(h)(?:ours?)?|(m)(?:in|inutes?)?|(s)(?:ec|econds?)?) ?"
@@ -60,24 +58,24 @@ def command(
     Findings are stored as they come. A fault that is already in the corpus does not fail the run.
     """
     deadline = time.monotonic() + seconds
-    from ..fuzzing.campaign import Campaign
-    from ..progress import progress_bar
+    from ..fuzzing.campaign import Campaign, news
+    from ..progress import Advance
     from ..results import Report
     from ..rows import rows
     from ..search.pool import open_pool
     from ..views.words import printable
 
-    def announce(news: str) -> None:
-        print(printable(news), file=sys.stderr, flush=True)
+    def announce(line: str) -> None:
+        print(printable(line), file=sys.stderr, flush=True)
 
-    seed = secrets.randbits(32) if seed is None else seed
-    with private_stdout() as out:
-        campaign = Campaign(rows(methods, **asked), reports, seed, announce)
-        announce(f"seed {seed}")
-        with open_pool(jobs, scheduler) as pool, progress_bar() as advance:
+    def search(advance: Advance) -> Report:
+        start = secrets.randbits(32) if seed is None else seed
+        campaign = Campaign(rows(methods, **asked), reports, start, announce)
+        announce(f"seed {start}")
+        with open_pool(jobs, scheduler) as pool:
             report = campaign.run(pool, deadline, advance)
-        news = Report(tuple(r for r in report if r.new_faults or not r.counterexample))
-        if news.ok and not report.ok:
+        if news(report).ok and not report.ok:
             announce("every fault was already in the corpus")
-        with redirect_stdout(out):
-            finish(report, as_json, str(report), judged_by=news)
+        return report
+
+    run(search, as_json, judged=news)

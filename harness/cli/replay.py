@@ -1,14 +1,12 @@
 """`graphaxioms replay`."""
 
-from contextlib import redirect_stdout
 from typing import Any
 
 import click
 
 from . import options
 from .method_options import declarations
-from .output import finish
-from .streaming import private_stdout
+from .output import run
 
 
 @click.command("replay")
@@ -24,13 +22,11 @@ def command(methods: tuple[str, ...], as_json: bool, **settings: Any) -> None:
 
     With no METHOD, take the built-in methods that have stored cases.
     """
-    from ..progress import progress_bar
     from ..replaying import left_out, replay
     from ..views import replay as view
 
-    with private_stdout() as out:
-        with progress_bar() as advance:
-            report = replay(*methods, progress=advance, **settings)
-        unnamed = [] if methods else left_out(settings["reports"])
-        with redirect_stdout(out):
-            finish(report, as_json, view.report(report, unnamed))
+    run(
+        lambda advance: replay(*methods, progress=advance, **settings),
+        as_json,
+        lambda report: view.report(report, [] if methods else left_out(settings["reports"])),
+    )

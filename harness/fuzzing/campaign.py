@@ -12,6 +12,7 @@ from typing import Any, TypeAlias
 from ...methods import Method
 from .. import axioms, corpus
 from ..axioms.axiom import Axiom
+from ..axioms.implementation.faults import IN_ORDER
 from ..progress import Advance
 from ..results import Report, Result, Verdict
 from ..rows import Row, claims_of
@@ -68,11 +69,13 @@ class Campaign:
                 running.pop(future)(future.result())
         for future in running:
             future.cancel()
-        return Report((*(front.result() for front in self._fronts.values()), *self._left_out))
+        met = [f for f in self._fronts.values() if f in self._asked or f.tally.findings]
+        return Report((*(front.result() for front in met), *self._left_out))
 
     def _jobs(self, pool: Pool, deadline: float, seconds: float) -> Iterator[Job | None]:
         """Each cell's replay, then rounds without end. None while there is nothing to start."""
-        for front in self._asked:
+        # Until a hang is confirmed, every other cell would wait out the timeout again and again.
+        for front in sorted(self._asked, key=lambda front: front.cell.axiom.name not in IN_ORDER):
             cell = replace(front.cell, deadline=deadline)
             yield pool.submit(rounds.replay, cell, front.stored), partial(self._opened, front)
         spent = [0.0] * len(self._asked)
@@ -130,12 +133,24 @@ class Campaign:
             for finding in front.add(tally):
                 found = counterexample(front.cell, finding)
                 corpus.store(self._reports, found)
-                news = "new" if front.is_new(finding) else "smaller"
+                what = "new" if front.is_new(finding) else "smaller"
                 size = words.size_text(found)
-                self._announce(f"{news}: {words.headline(found)} [{found.id}: {size}]")
+                self._announce(f"{what}: {words.headline(found)} [{found.id}: {size}]")
 
     def _front(self, method: Method, axiom: Axiom, claimed: bool) -> Front:
         if (key := (method.name, axiom.name)) not in self._fronts:
             cell = Cell(method, axiom, in_a_worker)
             self._fronts[key] = Front(cell, claimed, of_cell(self._stored, cell))
         return self._fronts[key]
+
+
+def news(report: Report) -> Report:
+    """What can fail a run: not a known fault, nor what a method's failed calls left undecided."""
+    failing = {r.method for r in report if r.axiom in IN_ORDER and r.counterexample}
+
+    def is_known(result: Result) -> bool:
+        if result.verdict is Verdict.INCONCLUSIVE:
+            return result.method in failing
+        return bool(result.counterexample and not result.new_faults)
+
+    return Report(tuple(result for result in report if not is_known(result)))

@@ -11,39 +11,49 @@ from ..search.tally import Finding, Tally
 _SHARE_ONCE_FOUND = 0.1
 
 
-@dataclass
+@dataclass(eq=False)
 class Front:
     cell: Cell
     claimed: bool
+    #: The corpus's cases. Each is taken to fail as its file says until a replay tells otherwise.
     stored: list[Counterexample]
     tally: Tally = field(default_factory=Tally)
-    #: For each kind, the best stored case that still fails, with the verdict that it gets now.
-    known: dict[str, Counterexample] = field(default_factory=dict)
+    #: The findings that this run has stored.
+    kept: list[Finding] = field(default_factory=list)
     replayed: dict[str, bool] = field(default_factory=dict)
     opened: bool = False
     #: Cases that were judged at other values of the method's parameters.
     varied: int = 0
 
     def open(self, replays: list[Tally]) -> None:
-        self.opened = True
-        for stored, tally in zip(self.stored, replays, strict=True):
-            if tally.findings or tally.complete:
+        self.opened, before, self.stored = True, self.stored, []
+        for stored, tally in zip(before, replays, strict=True):
+            if tally.judged:
                 self.replayed[stored.id] = bool(tally.findings)
-            for kind, finding in tally.findings.items():
-                now = replace(stored, violation=finding.violation)
-                self.known[kind] = min(now, self.known.get(kind, now), key=lambda found: found.rank)
+                self.stored += (replace(stored, violation=v) for _, v in tally.findings.values())
+            else:
+                self.stored.append(stored)
             self.tally.add(tally)
 
     def add(self, tally: Tally) -> list[Finding]:
-        """Take in a tally, and return those of its findings that are the best of their kind."""
-        before = dict(self.tally.findings)
+        """Take in a tally, and return the findings that are better than any in the corpus."""
         self.tally.add(tally)
-        return [found for kind, found in self.tally.findings.items() if found != before.get(kind)]
+        better = [
+            finding
+            for finding in self.tally.findings.values()
+            if finding not in self.kept and all(finding.rank < k.rank for k in self._known(finding))
+        ]
+        self.kept += better
+        return better
 
     def is_new(self, finding: Finding) -> bool:
         """Whether the corpus did not have this fault, or only with a weaker verdict."""
-        known = self.known.get(finding.violation.kind)
-        return known is None or finding.violation.verdict.rank < known.violation.verdict.rank
+        rank = finding.violation.verdict.rank
+        return all(rank < known.violation.verdict.rank for known in self._known(finding))
+
+    def _known(self, finding: Finding) -> list[Finding]:
+        kind = finding.violation.kind
+        return [Finding(c.case, c.violation) for c in self.stored if c.violation.kind == kind]
 
     @property
     def share(self) -> float:
@@ -54,7 +64,7 @@ class Front:
             return 1
         smallest = any(
             found.minimal == "proven" and found.violation.verdict is Verdict.REFUTED
-            for found in self.known.values()
+            for found in self.stored
         )
         return 0 if smallest and not (axiom.has_kinds or method.outside) else _SHARE_ONCE_FOUND
 
@@ -62,6 +72,6 @@ class Front:
         result = conclude(self.cell, self.tally, replayed=self.replayed)
         new = [c.id for c in result.counterexamples if self.is_new(Finding(c.case, c.violation))]
         varied = [f"{self.varied:,} more cases at drawn parameters"] * bool(self.varied)
-        return replace(
-            result, claimed=self.claimed, new_faults=tuple(new), notes=(*result.notes, *varied)
-        )
+        early = ["the time ran out first"] * (not (result.cases or result.skipped))
+        notes = (*result.notes, *varied, *early)
+        return replace(result, claimed=self.claimed, new_faults=tuple(new), notes=notes)

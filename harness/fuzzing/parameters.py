@@ -31,6 +31,7 @@ def variant(method: Method, random: Random) -> Method:
                 f"{key}={parameter.default + step if whole else parameter.default * ratio}"
             )
     try:
-        return get(":".join(filter(None, [name, *drawn, given]))) if drawn else method
+        text = ":".join(filter(None, [name, *drawn, given]))
+        return get(text, timeout=method.timeout, domain=method.domain) if drawn else method
     except InputError:  # a value that the method does not take
         return method

@@ -11,6 +11,7 @@ import hypothesis
 from ...methods.graph import Graph
 from .. import axioms
 from ..axioms.axiom import Axiom, Effort
+from ..axioms.implementation.faults import FIRST_GRAPHS, IN_ORDER
 from ..results import Counterexample
 from ..search.cell import Cell
 from ..search.conclusion import counterexample
@@ -45,7 +46,8 @@ def replay(cell: Cell, stored: Sequence[Counterexample]) -> tuple[list[Tally], T
     replayed = [cell.probe([found.case]) for found in stored]
     firm = (finding for tally in replayed for finding in tally.firm)
     known = {(cell.axiom.name, f.violation.kind): f.case.graph.n for f in firm}
-    own = cell.probe(list(cell.axiom.own_cases(cell.method)))
+    first = FIRST_GRAPHS if cell.axiom.name in IN_ORDER and not known else ()
+    own = cell.probe([*first, *cell.axiom.own_cases(cell.method)])
     return replayed, _followed_up(cell, own, known)
 
 

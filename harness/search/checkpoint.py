@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from ...methods.atomic import write_whole
+from ...methods.registry import is_self_contained
 from ..axioms.axiom import Effort
 from ..isolation.shipping import pack
 from .cell import Cell
@@ -19,7 +20,8 @@ class Checkpoint:
         self._folder = None
         if root:
             method = cell.method
-            identity = pack(method) if method.outside else f"{method.name} {method.engine}"
+            built_in = is_self_contained(method.name) and not method.aim
+            identity = (method.name, method.engine, method.domain) if built_in else pack(method)
             sweep = repr((source_digest(), identity, cell.axiom, n, effort))
             self._folder = root / hashlib.sha256(sweep.encode()).hexdigest()[:16]
             self._folder.mkdir(parents=True, exist_ok=True)

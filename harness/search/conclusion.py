@@ -41,8 +41,8 @@ def conclude(
 
 
 def counterexample(cell: Cell, finding: Finding, proven: bool = False) -> Counterexample:
-    proven |= finding.case.size == _SMALLEST
     method = cell.method
+    proven = (proven and not method.narrowed) or finding.case.size == _SMALLEST
     return Counterexample(
         method.name, cell.axiom.name, *finding, "proven" if proven else "local", method.origin
     )
@@ -66,7 +66,7 @@ def _verdict_without_finding(cell: Cell, tally: Tally) -> Verdict:
 
 
 def _notes(cell: Cell, tally: Tally, walked: Walk) -> tuple[str, ...]:
-    notes = []
+    notes = ["connected graphs only"] if cell.method.domain == "connected" else []
     if walked.tried_up_to > walked.covered_up_to:
         varied = cell.axiom.group in {"implementation", "trait"}
         tried = "a few labellings" if varied else "sampled cases on one labelling"

@@ -7,6 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from ...methods.graph import Graph
+from ..axioms import named
 from ..case import Case
 from ..results import Counterexample, Result, Verdict
 from .cell import Cell
@@ -17,8 +18,6 @@ from .probe import Start
 from .shrink import shrink
 from .tally import Finding, Tally
 from .walk import Walk, walk
-
-__all__ = ["SHRINK_SECONDS", "Plan", "conclude", "follow_up", "search"]
 
 #: Shrinking may take this long for each fault, whatever else is left.
 SHRINK_SECONDS = 30
@@ -49,7 +48,7 @@ def search(cell: Cell, plan: Plan, stored: Sequence[Counterexample] = ()) -> Res
     tally, replayed = Tally(), {}
     for known in stored:
         again = unhurried.probe([known.case])
-        if again.findings or again.complete:
+        if again.judged:
             replayed[known.id] = bool(again.findings)
         tally.add(again)
     known_kinds = set(tally.findings)
@@ -63,21 +62,16 @@ def search(cell: Cell, plan: Plan, stored: Sequence[Counterexample] = ()) -> Res
         starts += [*islice(axiom.shapes(method), 2 * examples), *_suited(cell, plan.graphs)]
         walked = walk(cell.within(cell.seconds_left / 2), exhaustive, plan.pool, plan.checkpoints)
         tally.add(walked.tally)
+        if plan.pool.executor:  # the caller's prober must meet the faults that the workers' met
+            for (name, _), case in walked.tally.faults.items():
+                unhurried.prober(named(name), [case])
     if axiom.has_kinds or not tally.firm:
         tally.add(cell.within(cell.seconds_left / (2 if examples else 1)).probe(starts))
     if axiom.takes_any_graph(method):
         settled = {known.case for known in stored} | {found.case for found in walked.minimal}
         drawing = replace(plan, examples=examples)
         _draw_and_shrink(cell, drawing, tally, walked.covered_up_to + 1, settled)
-    result = conclude(cell, tally, walked, replayed)
-    if on_given.undecided and result.verdict is Verdict.UNREFUTED:
-        note = f"your graph was left undecided: {on_given.reason}"
-        verdict = Verdict.INCONCLUSIVE if axiom.group == "implementation" else result.verdict
-        result = replace(result, verdict=verdict, notes=(*result.notes, note))
-    elif on_given.outside and not on_given.judged:
-        result = replace(
-            result, notes=(*result.notes, f"your graph was skipped: {on_given.reason}")
-        )
+    result = _with_given(cell, conclude(cell, tally, walked, replayed), on_given)
     new = (found.id for found in result.counterexamples if found.violation.kind not in known_kinds)
     return replace(result, new_faults=tuple(new))
 
@@ -106,10 +100,28 @@ def follow_up(cell: Cell, result: Result, leads: Iterable[Case]) -> Result:
 def _probe_given(cell: Cell, graph: Graph | None) -> Tally:
     if graph is None or not cell.axiom.takes_any_graph(cell.method):
         return Tally()
-    if not (starts := list(_suited(cell, [graph], any_size=cell.axiom.takes_large_graphs))):
+    any_size = cell.axiom.takes_large_graphs(cell.method)
+    if not (starts := list(_suited(cell, [graph], any_size))):
         return Tally(outside=1, reason=f"{graph.n:,} nodes are too many for this axiom")
     cell.tell("judging your graph")
     return cell.probe(starts)
+
+
+def _with_given(cell: Cell, result: Result, given: Tally) -> Result:
+    """Say what came of the user's graph, since a smaller case may have come from elsewhere."""
+    if given.findings:
+        note = "your graph breaks it" + ("" if given.firm else " for some ties or seeds")
+    elif given.undecided:
+        note = f"your graph was left undecided: {given.reason}"
+        if result.verdict is Verdict.UNREFUTED and cell.axiom.group == "implementation":
+            result = replace(result, verdict=Verdict.INCONCLUSIVE)
+    elif given.judged:
+        note = "nothing was found on your graph"
+    elif given.outside:
+        note = f"your graph was skipped: {given.reason}"
+    else:
+        return result
+    return replace(result, notes=(*result.notes, note))
 
 
 def _suited(cell: Cell, graphs: Iterable[Graph], any_size: bool = False) -> Iterator[Graph]:

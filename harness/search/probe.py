@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import NamedTuple, Protocol, TypeAlias
 
 import numpy as np
@@ -104,8 +104,9 @@ class Probe:
                     self.run(codes.decode_graph(start.n, code))
             elif isinstance(start, Graph):
                 if not self._is_outdone(Case(start)):
+                    outside = self.tally.outside
                     self._judge(self.axiom.cases(self.subject, start, self.effort))
-                    self.tally.graphs += 1
+                    self.tally.graphs += self.tally.outside == outside
             elif isinstance(start, Near):
                 self._judge(self.axiom.nearby(self.subject, start.case))
             elif isinstance(start, Steered):
@@ -128,7 +129,9 @@ class Probe:
             if start.weights is None and code.bit_count() == len(start.edges):
                 start = Coded(start.n, np.array([code]))
         if isinstance(start, Coded):
-            return self.axiom.screen(self.subject, start.n, start.graphs, self.effort)
+            # If the method skips or fails one graph, all are taken one by one, which tells which.
+            with suppress(Exception):
+                return self.axiom.screen(self.subject, start.n, start.graphs, self.effort)
         return None
 
     def _judge(self, cases: Iterable[Case], smallest_first: bool = False) -> None:

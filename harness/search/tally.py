@@ -25,7 +25,7 @@ class Finding(NamedTuple):
 @dataclass
 class Tally:
     judged: int = 0
-    #: Graphs whose cases were gone through, even if they had none.
+    #: Graphs whose cases were all in the domain, even if they had none.
     graphs: int = 0
     #: Cases outside the domain, which a size can be covered without.
     outside: int = 0

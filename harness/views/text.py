@@ -120,7 +120,8 @@ def _step(case: Case, panel: Panel) -> list[tuple[str, str]]:
 
 def _evidence(result: Result) -> str:
     if found := result.counterexample:
-        return f"{found.id}: {words.size_text(found)}"
+        yours = [note for note in result.notes if "your graph" in note]
+        return "; ".join([f"{found.id}: {words.size_text(found)}", *yours])
     return words.extent(result)
 
 

@@ -69,6 +69,14 @@ def test_a_fault_found_again_adds_nothing(cli):
     assert files("reports") == before
 
 
+def test_show_finds_a_printed_case_that_the_corpus_did_not_need(cli):
+    cli("check", *CELL)
+    run = cli("check", *CELL, "--no-corpus", "--exhaustive", 0, "--seed", 7, "--json")
+    printed = json.loads(run.stdout)["results"][0]["counterexample"]
+    assert printed["id"] not in {found.id for found in corpus.load(Path("reports"))}
+    assert json.loads(cli("show", printed["id"], "--json").stdout) == printed
+
+
 def test_a_smaller_case_is_added_and_the_larger_stays(cli):
     (found,) = check("modularity", axioms=["standard-consistency"]).results[0].counterexamples
     padded = {

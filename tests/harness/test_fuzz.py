@@ -9,9 +9,9 @@ from random import Random
 import pytest
 from processes import GRAPHAXIOMS
 
-from graphaxioms.harness import axioms, check, corpus
+from graphaxioms.harness import Report, axioms, check, corpus
 from graphaxioms.harness.fuzzing import rounds
-from graphaxioms.harness.fuzzing.campaign import Campaign
+from graphaxioms.harness.fuzzing.campaign import Campaign, news
 from graphaxioms.harness.fuzzing.parameters import variant
 from graphaxioms.harness.progress import silent
 from graphaxioms.harness.rows import rows
@@ -19,7 +19,9 @@ from graphaxioms.harness.search.cell import Cell
 from graphaxioms.harness.search.margin import margin
 from graphaxioms.harness.search.pool import Pool
 from graphaxioms.harness.search.probe import LocalProber
-from graphaxioms.methods import Graph, get
+from graphaxioms.methods import Graph, algorithm, get
+from graphaxioms.methods.algorithms.procedure import Procedure
+from graphaxioms.methods.errors import MethodFault
 from graphaxioms.strategies import families
 
 #: Its fault is past the sizes that `check` draws for the graph axioms.
@@ -99,6 +101,37 @@ def test_a_smaller_case_is_kept_and_announced(campaign, tmp_path):
     news, _ = campaign([method], [axiom], tasks=12)
     assert [line.split(":")[0] for line in news] == ["smaller"]
     assert sorted(c.case.graph.n for c in corpus.load(tmp_path, shipped=False)) == [4, 5]
+
+
+def crashing(graph):
+    assert len(graph.edges) < 3
+    return graph.components()
+
+
+def test_a_known_fault_of_a_check_that_was_left_out_is_not_new(campaign, tmp_path):
+    method = Procedure(name="planted", cluster=crashing)
+    check(method, axioms=["no-crash"], examples=0, reports=tmp_path)
+    news, _ = campaign([method], ["fixed-point"], tasks=4)
+    assert (news, len(corpus.load(tmp_path, shipped=False))) == ([], 1)
+
+
+def test_a_method_that_always_crashes_fails_only_its_first_run():
+    method = algorithm(lambda G: 1 / 0)
+    first = check(method, axioms=["no-crash", "deterministic"], examples=0)
+    again = Report(tuple(replace(result, new_faults=()) for result in first))
+    assert [result.verdict for result in first] == ["refuted", "inconclusive"]
+    assert (news(first).ok, news(again).ok) == (False, True)
+    assert not news(Report(first.results[1:])).ok
+
+
+def test_hangs_are_looked_for_before_anything_waits_on_them(campaign):
+    def stuck(graph):
+        raise MethodFault("terminates", "hang", "it gave no answer")
+
+    method = Procedure(name="planted", cluster=stuck)
+    news, cells = campaign([method], ["connectivity", "terminates"], tasks=3)
+    assert cells[0].axiom.name == "terminates"
+    assert [line.split("[")[1][10:16] for line in news] == ["1 node"]
 
 
 def test_time_goes_where_nothing_is_found_and_parameters_are_drawn(campaign):

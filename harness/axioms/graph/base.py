@@ -8,16 +8,21 @@ from itertools import islice
 from ....methods.clustering import Clustering
 from ....methods.errors import OutsideDomain
 from ....methods.graph import Graph
+from ....methods.method import Method
 from ...case import Case
 from ...results import Verdict, Violation
 from ...subject import Subject
 from ..axiom import Axiom, Effort
+from .large import FEW_NODES
 
 _SAMPLED_TIES = 8
 
 
 class GraphAxiom(Axiom):
     group = "graph"
+
+    def takes_large_graphs(self, method: Method) -> bool:
+        return not method.exact
 
     @abstractmethod
     def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
@@ -41,7 +46,9 @@ class GraphAxiom(Axiom):
 
 
 def answers_to_try(subject: Subject, graph: Graph, effort: Effort) -> Iterator[Clustering]:
-    """The graph's distinct answers over all seeds."""
+    """The graph's distinct answers over all seeds, or just the first if it is large."""
+    if graph.n > FEW_NODES:
+        return iter([subject.answers(graph, subject.seeds[0]).first.clustering])
     limit = _SAMPLED_TIES if effort is Effort.SAMPLE else None
     found = (islice(subject.clusterings(graph, seed), limit) for seed in subject.seeds)
     return iter(dict.fromkeys(clustering for listed in found for clustering in listed))

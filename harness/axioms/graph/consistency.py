@@ -1,6 +1,7 @@
 """The three consistency axioms: edits that favour a clustering must not make a method drop it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import ClassVar, TypeVar
 
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 from ....methods import codes
 from ....methods.clustering import Clustering, membership
+from ....methods.errors import OutsideDomain, TooLarge
 from ....methods.graph import Edge, Graph
 from ....methods.method import Method
 from ....methods.numbers import Integers
@@ -18,6 +20,7 @@ from ...results import Violation
 from ...subject import Subject
 from ..axiom import Axiom, Effort, Screened
 from ..panels import answer_panel
+from . import large
 from .base import GraphAxiom, answers_to_try, unless_tied
 from .edits import edit_rows, edit_sets
 
@@ -32,7 +35,7 @@ class StandardConsistency(GraphAxiom):
     outcome: ClassVar[str] = "the clustering is no longer an answer"
 
     def allowed(self, graph: Code, clustering: Code) -> Code:
-        return graph ^ clustering if self.adds_edges else graph & ~clustering
+        return graph ^ clustering if self.adds_edges else graph & (graph ^ clustering)
 
     def survives(
         self, subject: Subject, clustering: Clustering, edited: Graph, added: list[Edge], seed: int
@@ -68,17 +71,26 @@ class StandardConsistency(GraphAxiom):
         )
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
-        code = codes.encode(graph.edges)
+        if effort is Effort.SINGLE:
+            _require_no_gap(subject, graph)
         for clustering in answers_to_try(subject, graph, effort):
-            for edits in edit_sets(self.allowed(code, codes.encode_clustering(clustering)), effort):
-                yield Case(graph, clustering, graph.toggled(codes.decode(edits)))
+            for pairs in self._edits(graph, clustering, effort):
+                yield Case(graph, clustering, graph.toggled(pairs))
+
+    def _edits(
+        self, graph: Graph, clustering: Clustering, effort: Effort
+    ) -> Iterable[Iterable[Edge]]:
+        if graph.n > large.FEW_NODES:
+            return large.edits(graph, clustering, self.adds_edges)
+        allowed = self.allowed(codes.encode(graph.edges), codes.encode_clustering(clustering))
+        return map(codes.decode, edit_sets(allowed, effort))
 
     def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
-        graph, edits = case.graph, codes.encode(case.edits)
+        graph, edits, present = case.graph, case.edits, set(case.graph.edges)
         for clustering in answers_to_try(subject, graph, Effort.SAMPLE):
-            allowed = self.allowed(codes.encode(graph.edges), codes.encode_clustering(clustering))
-            edited = graph.toggled(codes.decode(edits & allowed))
-            yield replace(case, clustering=clustering, edited_graph=edited)
+            home = membership(clustering)
+            pairs = (e for e in edits if self.allowed(e in present, home[e[0]] == home[e[1]]))
+            yield replace(case, clustering=clustering, edited_graph=graph.toggled(pairs))
         yield from self.cases(subject, graph, Effort.SAMPLE)
 
     def draws(self, method: Method, least: int, most: int) -> st.SearchStrategy[Graph | Case]:
@@ -142,3 +154,14 @@ class RefinementConsistency(StandardConsistency):
     def cleared_by(self) -> Axiom:
         """There is no induction for refinement itself, but standard consistency implies it."""
         return StandardConsistency()
+
+
+def _require_no_gap(subject: Subject, graph: Graph) -> None:
+    """The induction adds edges and then removes some, so more edges must not leave the domain."""
+    try:
+        subject.answers(graph, 0)
+    except OutsideDomain:
+        for edge in graph.edges:
+            with suppress(OutsideDomain):
+                subject.answers(graph.toggled([edge]), 0)
+                raise TooLarge("single edits cannot cross a gap in the method's domain") from None

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....methods import codes
-from ....methods.clustering import members, renumbered, restricted
+from ....methods.clustering import Clustering, members, renumbered, restricted
 from ....methods.graph import Graph
 from ....methods.jit import kernel
 from ....methods.numbers import Integers
@@ -15,6 +15,7 @@ from ...results import Violation
 from ...subject import Subject
 from ..axiom import Effort, Screened
 from ..panels import answer_panel
+from . import large
 from .base import GraphAxiom, answers_to_try, unless_tied
 from .edits import edit_sets
 
@@ -46,12 +47,18 @@ class FixedPoint(GraphAxiom):
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         for clustering in answers_to_try(subject, graph, effort):
-            everything = (1 << len(clustering)) - 1
-            for chosen in edit_sets(everything, effort):
-                if chosen != everything:
-                    yield Case(
-                        graph, clustering, kept=tuple(clustering[i] for i in members(chosen))
-                    )
+            parts = (
+                large.parts(clustering) if graph.n > large.FEW_NODES else _parts(clustering, effort)
+            )
+            yield from (Case(graph, clustering, kept=kept) for kept in parts)
+
+    def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
+        """A move may change the answer, so the clusters that now hold the kept nodes are kept."""
+        nodes = {node for cluster in case.kept or () for node in cluster}
+        for clustering in answers_to_try(subject, case.graph, Effort.SAMPLE):
+            kept = tuple(cluster for cluster in clustering if nodes.intersection(cluster))
+            yield replace(case, clustering=clustering, kept=kept)
+        yield from self.cases(subject, case.graph, Effort.SAMPLE)
 
     def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened:
         assert subject.batch
@@ -71,6 +78,13 @@ class FixedPoint(GraphAxiom):
                 yield Case(codes.decode_graph(n, int(answered[row])), clustering, kept=chosen)
 
         return Screened(len(rows), suspects())
+
+
+def _parts(clustering: Clustering, effort: Effort) -> Iterator[Clustering]:
+    everything = (1 << len(clustering)) - 1
+    for chosen in edit_sets(everything, effort):
+        if chosen != everything:
+            yield tuple(clustering[i] for i in members(chosen))
 
 
 @kernel

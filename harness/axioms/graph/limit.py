@@ -6,7 +6,7 @@ Without a bound, the evidence is a family of growing graphs that fails at every 
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import ClassVar, NamedTuple
 
 from ....methods.clustering import Clustering
@@ -63,8 +63,8 @@ class LimitAxiom(GraphAxiom):
         for family in self.families:
             for padding in ["alone"] if method.domain == "connected" else PADDINGS:
                 if self.has_bound(method):
-                    members = self._members(method, family, padding)
-                    yield from (graph for _, graph in islice(members, _SIZES_WITH_BOUND))
+                    sizes = self._sizes(method, family, padding)[:_SIZES_WITH_BOUND]
+                    yield from (self._member(family, padding, k) for k in sizes)
                 else:
                     details = (("family", family), ("padding", padding))
                     yield Case(self._member(family, padding, SIZES[0]), details=details)
@@ -89,6 +89,7 @@ class LimitAxiom(GraphAxiom):
         faults = {}
         for k, fault in self._outcomes(subject, family, padding, seed):
             if not fault:
+                self._require_last_passes(subject, family, padding, seed, k)
                 return None
             faults[k] = fault
         # Sizes at which the family fails even alone say nothing for a padding that stops sooner.
@@ -104,21 +105,32 @@ class LimitAxiom(GraphAxiom):
             (replace(panel, title=f"k = {SIZES[0]}"),),
         )
 
+    def _require_last_passes(
+        self, subject: Subject, family: str, padding: str, seed: int, passed: int
+    ) -> None:
+        """The axiom is about large k, so a pass at a small one clears nothing by itself."""
+        k = self._sizes(subject.method, family, padding)[-1]
+        if k > passed and self._fault(subject, k, self._member(family, padding, k), seed):
+            raise TooLarge(f"{family} {padding}: it passes at k = {passed} but fails at k = {k}")
+
     def _outcomes(
         self, subject: Subject, family: str, padding: str, seed: int
     ) -> Iterator[tuple[int, str | None]]:
-        """Each size, and how the member fails if it does so however ties are broken."""
-        for k, graph in self._members(subject.method, family, padding):
-            faults = (self.in_family(k, graph, c) for c in subject.clusterings(graph, seed))
-            first = next(faults)
-            yield k, first if first and all(faults) else None
+        for k in self._sizes(subject.method, family, padding):
+            yield k, self._fault(subject, k, self._member(family, padding, k), seed)
+
+    def _fault(self, subject: Subject, k: int, graph: Graph, seed: int) -> str | None:
+        """How a member fails, if it does so however ties are broken."""
+        faults = (self.in_family(k, graph, c) for c in subject.clusterings(graph, seed))
+        first = next(faults)
+        return first if first and all(faults) else None
 
     def _member(self, family: str, padding: str, k: int) -> Graph:
         nodes, graph = PADDINGS[padding]
         return self.families[family](k).beside(graph(nodes(k)))
 
-    def _members(self, method: Method, family: str, padding: str) -> Iterator[tuple[int, Graph]]:
+    def _sizes(self, method: Method, family: str, padding: str) -> list[int]:
         def fits(k: int) -> bool:
             return self.families[family](k).n + PADDINGS[padding].nodes(k) <= method.family_nodes
 
-        return ((k, self._member(family, padding, k)) for k in takewhile(fits, SIZES))
+        return list(takewhile(fits, SIZES))

@@ -7,6 +7,7 @@ from ....methods import codes
 from ....methods.clustering import Clustering, all_clusterings
 from ....methods.errors import OutsideDomain, TooLarge
 from ....methods.graph import Graph
+from ....methods.method import Method
 from ....strategies import catalogue, families
 from ...case import Case
 from ...results import Panel, Violation
@@ -23,6 +24,9 @@ class Richness(GraphAxiom):
 
     name = "richness"
     needs_every_case = True
+
+    def takes_large_graphs(self, method: Method) -> bool:
+        return False
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         """A graph stands for the clustering into its components."""
@@ -55,9 +59,10 @@ class Richness(GraphAxiom):
                 ever_tied = True
         what = "the only answer" if ever_tied else "an answer"
         order = "" if subject.method.label_free else ", with its nodes and edges in rising order"
+        graphs = "connected graph" if subject.method.domain == "connected" else "graph"
         return Violation(
             unless_tied(ever_tied),
-            f"This clustering is {what} on no graph with these {case.graph.n} nodes{order}.",
+            f"This clustering is {what} on no {graphs} with these {case.graph.n} nodes{order}.",
             (Panel("wanted", wanted, "only ever tied" if ever_tied else "never given"),),
         )
 

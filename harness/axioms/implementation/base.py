@@ -23,7 +23,9 @@ _BUILT_IN_WALK, _BUILT_IN_DRAWN, _BUILT_IN_EXAMPLES_SHARE = 5, 8, 5
 
 class Check(Axiom):
     group: ClassVar[Literal["implementation", "trait"]] = "implementation"
-    takes_large_graphs = True
+
+    def takes_large_graphs(self, method: Method) -> bool:
+        return True
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         """Where the plainest case costs a process, the others would only cost more of them."""

@@ -7,6 +7,7 @@ from ....methods.errors import MethodFault
 from ....methods.graph import Graph
 from ....methods.outside.algorithm import Algorithm
 from ....methods.outside.reading import partition
+from ....strategies import families
 from ...case import Case
 from ...results import Panel, Verdict, Violation
 from ...subject import Call, Subject
@@ -14,6 +15,15 @@ from .base import Check, call_panel
 
 #: A call that fails one of these has passed those before it, and leaves the rest undecided.
 IN_ORDER = ("terminates", "no-crash", "valid-partition")
+#: A method that fails everywhere shows it on these.
+FIRST_GRAPHS = (
+    Graph(1),
+    families.path(3),
+    families.clique(4),
+    families.cycle(5),
+    families.pair_of_cliques(4),
+    families.ring_of_cliques(3, 4),
+)
 _TIES_CHECKED = 8
 
 

@@ -1,0 +1,116 @@
+"""What was skipped, narrowed or only sampled never passes for more than it is."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+
+import networkx as nx
+import pytest
+
+from graphaxioms.harness import axioms, check, checking, replay
+from graphaxioms.harness.axioms.axiom import Effort
+from graphaxioms.harness.search.cell import Cell
+from graphaxioms.harness.search.checkpoint import Checkpoint
+from graphaxioms.harness.search.pool import Pool
+from graphaxioms.harness.search.probe import LocalProber
+from graphaxioms.harness.search.tally import Tally
+from graphaxioms.methods import InputError, get
+from graphaxioms.methods.algorithms.procedure import Procedure
+from graphaxioms.methods.clustering import from_clusters, singletons
+from graphaxioms.methods.errors import OutsideDomain
+
+WALK = {"exhaustive": 5, "examples": 0, "corpus": False}
+
+
+def planted(cluster, **declared):
+    return Procedure(name="planted", cluster=cluster, **declared)
+
+
+def test_a_method_that_skips_every_graph_does_not_hold_vacuously():
+    def refusing(graph):
+        raise OutsideDomain("not this one")
+
+    (result,) = check(planted(refusing, cut_bound=lambda n: 0), axioms=["connectivity"], **WALK)
+    assert (result.verdict, result.cases) == ("inconclusive", 0)
+
+
+def test_single_edits_clear_no_size_across_a_gap_in_the_domain():
+    def cluster(graph):
+        if (graph.n, len(graph.edges)) == (4, 5):
+            raise OutsideDomain("not this one")
+        return singletons(4) if (graph.n, len(graph.edges)) == (4, 6) else (tuple(range(graph.n)),)
+
+    (result,) = check(planted(cluster), axioms=["standard-consistency"], **WALK)
+    assert (result.verdict, result.exhaustive_up_to) == ("refuted", 3)
+
+
+def test_a_narrowed_domain_is_said_and_counts_only_its_own_cases():
+    (result,) = check("components", axioms=["standard-consistency"], domain="connected", **WALK)
+    connected = [G for G in nx.graph_atlas_g()[1:53] if nx.is_connected(G)]
+    assert result.cases == sum(len(list(nx.non_edges(G))) for G in connected)
+    assert "connected graphs only" in result.notes
+
+
+def test_the_smallest_connected_case_is_not_called_smallest():
+    settings = WALK | {"exhaustive": 7}
+    (result,) = check("ikc", axioms=["fixed-point"], domain="connected", **settings)
+    assert result.counterexample.case.size[:2] > (4, 2)
+    assert result.counterexample.minimal == "local"
+
+
+def test_a_built_in_domain_cannot_be_widened():
+    with pytest.raises(InputError, match="only connected"):
+        get("p-median", domain="any")
+
+
+def test_a_walk_is_not_resumed_from_one_on_fewer_graphs(tmp_path):
+    def notes(method):
+        cell = Cell(method, axioms.named("fixed-point"), LocalProber(method))
+        return Checkpoint(tmp_path, cell, 8, Effort.ALL)
+
+    notes(get("cpm", domain="connected")).note(0, Tally(judged=1))
+    assert notes(get("cpm", domain="connected")).recall(0)
+    assert notes(get("cpm")).recall(0) is None
+
+
+def test_a_stored_case_that_is_skipped_is_not_called_fixed():
+    (result,) = replay("ikc", axioms=["fixed-point"], domain="connected")
+    assert result.replayed == {}
+
+
+def test_one_small_pass_does_not_clear_a_limit_axiom():
+    def cluster(graph):
+        return from_clusters(
+            part
+            for nodes in graph.components()
+            for part in ([nodes[:4], nodes[4:]] if len(nodes) == 8 else [nodes])
+        )
+
+    (result,) = check(planted(cluster), axioms=["pair-of-cliques"], **WALK)
+    assert result.verdict == "inconclusive"
+    assert "passes at k = 4 but fails at k = 48" in result.notes[-1]
+
+
+@pytest.mark.parametrize("axiom", ["standard-consistency", "inter-edge-consistency", "fixed-point"])
+def test_a_large_network_is_shrunk_for_the_graph_axioms(axiom):
+    def hubs(G):
+        """A node of degree 20 or more, which no drawn graph has, draws in its neighbours."""
+        hub = max(G, key=G.degree)
+        near = {hub, *G[hub]} if G.degree[hub] >= 20 and len(G) > G.degree[hub] + 1 else {hub}
+        odd = near if G.number_of_edges() % 2 else {hub}
+        return [odd, *({node} for node in G if node not in odd)]
+
+    network = nx.barabasi_albert_graph(500, 1, seed=1)
+    (result,) = check(hubs, axioms=[axiom], graph=network, exhaustive=0, examples=0, corpus=False)
+    assert (result.verdict, result.notes) == ("refuted", ("your graph breaks it",))
+    assert result.counterexample.case.graph.n < 25
+
+
+def test_a_crash_that_a_pool_meets_is_reported(monkeypatch):
+    def cluster(graph):
+        assert (graph.n, len(graph.edges)) != (5, 9)
+        return graph.components()
+
+    monkeypatch.setattr(checking, "open_pool", lambda *_: nullcontext(Pool(threads)))
+    with ThreadPoolExecutor(1) as threads:
+        report = check(planted(cluster), axioms=["fixed-point"], jobs=2, **WALK)
+    assert report["planted", "no-crash"].counterexample.case.size[:2] == (5, 9)
