@@ -15,7 +15,7 @@ from .streaming import Stopped, Stopper, private_stdout
 
 if TYPE_CHECKING:
     from ...methods import Answers, Graph, Method
-    from ...methods.method import Engine
+    from ...methods.method import Domain, Engine
     from ...methods.numbers import Score
     from ..progress import Advance
     from ..views.solution import JsonView, TextView
@@ -40,6 +40,12 @@ if TYPE_CHECKING:
     help="Stop then, with the best clustering found and a bound.",
 )
 @options.seed
+@click.option("--weighted", is_flag=True, help="Your function reads each edge's weight.")
+@click.option(
+    "--domain",
+    type=click.Choice(["any", "connected"]),
+    help="The networks that your function takes.",
+)
 @network_options.format
 @network_options.weight
 @network_options.unweighted
@@ -52,6 +58,8 @@ def command(
     engine: "Engine",
     time_limit: float | None,
     seed: int,
+    weighted: bool,
+    domain: "Domain | None",
     output: str | None,
     as_json: bool,
     **reading: Any,
@@ -68,7 +76,7 @@ def command(
     from ..views.words import printable
 
     with private_stdout() as out:
-        method = get(name, engine=engine)
+        method = get(name, engine=engine, weighted=weighted, domain=domain)
         if output is not None:
             require_writable(output, file)
         try:

@@ -39,7 +39,7 @@ def scripted(cli, monkeypatch):
 
     def run(script, *words, **traits):
         method = Scripted(name="scripted", script=script, **traits)
-        monkeypatch.setattr("graphaxioms.methods.get", lambda name, engine: method)
+        monkeypatch.setattr("graphaxioms.methods.get", lambda name, **_: method)
         return cli("solve", "path.csv", *words)
 
     return run
@@ -69,6 +69,18 @@ def test_weights_count_unless_the_user_or_the_method_ignores_them(cli):
     result = cli("solve", "w.csv", "--method", "ikc")
     assert "ikc ignores the file's weights" in result.stdout
     assert (result.exit_code, "proven" in result.stdout) == (0, False)
+
+
+def test_a_plain_function_can_be_declared_weighted_or_connected(cli):
+    Path("two.csv").write_text("a,b,3\nc,d,1\n")
+    Path("heavy.py").write_text(
+        "def cluster(G):\n    return {v: 'heavy' if G.degree(v, 'weight') > 1 else v for v in G}\n"
+    )
+    words = "solve", "two.csv", "--json", "--method", "heavy.py:cluster"
+    assert json.loads(cli(*words).stdout)["clusterings"] == [[["a"], ["b"], ["c"], ["d"]]]
+    weighted = json.loads(cli(*words, "--weighted").stdout)
+    assert (weighted["clusterings"], weighted["notes"]) == ([[["a", "b"], ["c"], ["d"]]], [])
+    assert "needs a connected graph" in cli(*words, "--domain", "connected").stderr
 
 
 def test_output_reads_back_and_spares_the_network(cli):
@@ -214,7 +226,7 @@ import atexit, os
 import graphaxioms.methods as methods
 from graphaxioms.harness.cli import main
 
-def noisy(name, engine, get=methods.get):
+def noisy(name, get=methods.get, **_):
     print("from Python")
     atexit.register(os.write, 1, b"from C")
     return get("components")
