@@ -40,6 +40,11 @@ FAMILIES = {
     "planted": lambda n, seed: nx.planted_partition_graph(n // 4, 4, 0.9, 0.1, seed),
 }
 modularity = get("modularity")
+OTHERS = {
+    "`maxsat` alone": get("modularity", engine="maxsat"),
+    "CPM(1/2)": get("cpm:gamma=1/2"),
+    "CPM(1/10)": get("cpm:gamma=1/10"),
+}
 
 
 def seconds(function, *arguments):
@@ -117,19 +122,19 @@ def beside_peer(name, G):
             assert abs(score - solution.score) < 1e-6, "the optima differ"
         theirs, ratio = more + shown(spent), spent / ours
     faster = f"{more}{ratio:,.0f}×" if ratio else ""
-    cpm = [timed_solve(f"cpm:gamma={gamma}", G) for gamma in ("1/2", "1/10")]
-    row(name, len(G), f"{float(solution.score):.7f}", shown(ours), theirs, faster, *cpm)
+    others = [timed_solve(method, G) for method in OTHERS.values()]
+    row(name, len(G), f"{float(solution.score):.7f}", shown(ours), theirs, faster, *others)
     return ratio
 
 
 def timed_solve(method, G):
     started = time.process_time()
-    proven = get(method).solve(G, time_limit=60).proven
-    return shown(time.process_time() - started) if proven else "unproven at 60 s"
+    proven = method.solve(G, time_limit=PEER_SECONDS).proven
+    return shown(time.process_time() - started) if proven else f"unproven at {PEER_SECONDS} s"
 
 
 def compare(graphs):
-    header("graph", "nodes", "modularity", "ours", "igraph", "faster", "CPM(1/2)", "CPM(1/10)")
+    header("graph", "nodes", "modularity", "ours", "igraph", "faster", *OTHERS)
     ratios = [beside_peer(name, G) for name, G in graphs]
     print(f"\nGeometric mean: at least {statistics.geometric_mean(filter(None, ratios)):,.0f}×.")
     print(f"Peak memory: {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10} MB.")
