@@ -110,6 +110,20 @@ def test_rounding_gives_no_counterexample(scale):
     assert {result.verdict for result in found.values()} == {"unrefuted"}
 
 
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda c: 0.3 * c.edges - 0.15 * c.volume - 0.01 * c.size**2,
+        lambda c: math.lgamma(2 + c.edges) - math.lgamma(1 + c.edges),
+    ],
+)
+def test_heavy_terms_that_cancel_give_no_counterexample(function):
+    subject, clustering = Subject(objective(function)), ((0,), (1, 2))
+    for weight in (10**power + Fraction(k, 10) for power in range(13) for k in range(1, 9)):
+        light, heavy = (weighted((0, 2, 1), (1, 2, w)) for w in (weight, weight + 1))
+        assert named("monotonicity").judge(subject, Case(light, clustering, heavy)) is None
+
+
 def test_division_by_zero_is_skipped_and_no_size_is_claimed():
     found = results(objective(lambda c: c.edges / c.total_edges), ["monotonicity"])["monotonicity"]
     assert (found.verdict, found.exhaustive_up_to) == ("unrefuted", 0)

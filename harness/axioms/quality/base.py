@@ -12,7 +12,7 @@ from ....methods.clustering import Clustering, all_clusterings, from_membership
 from ....methods.graph import Edge, Graph
 from ....methods.method import Method
 from ....methods.numbers import Exact, Score
-from ....methods.objectives.objective import Optimiser, beats
+from ....methods.objectives.objective import Objective, Optimiser, beats
 from ....methods.objectives.rounding import usual_magnitude
 from ....strategies.moves import simpler_numbers
 from ....strategies.weights import weighted_graphs
@@ -24,6 +24,8 @@ from ..panels import number
 
 #: Up to this many nodes, every choice of clusterings and edits is tried. Past it, a few are.
 TINY = 3
+#: With the tolerance of `beats`, this allows some 500 roundings of terms that grow with a weight.
+_HIDDEN_SHARE = 1e-4
 
 
 class QualityAxiom(Axiom):
@@ -59,8 +61,15 @@ def order(subject: Subject, scores: Sequence[Score], *graphs: Graph) -> int | No
     if not isinstance(first, float) and not isinstance(second, float):
         return (first > second) - (first < second)
     assert subject.method.objective
-    size = max(usual_magnitude(subject.method.objective, graph) for graph in graphs)
+    size = max(_term_size(subject.method.objective, graph) for graph in graphs)
     return beats(first, second, size) - beats(second, first, size) or None
+
+
+def _term_size(objective: Objective, graph: Graph) -> float:
+    """How large the terms of a float score may be. Heavy weights can cancel and leave no trace."""
+    heaviest = float(max(graph.weights or (1,)))
+    hidden = usual_magnitude(objective, Graph(1)) * heaviest * _HIDDEN_SHARE
+    return max(usual_magnitude(objective, graph), hidden)
 
 
 def scored(title: str, clustering: Clustering, score: Score, edited: bool = False) -> Panel:
