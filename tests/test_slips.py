@@ -70,6 +70,7 @@ def test_the_connectivity_modifier_keeps_richness_only_for_a_small_f():
 
 
 def test_compactness_is_rich_only_up_to_ties():
+    assert verdict("compactness", "richness") == "tie-dependent"
     G = nx.disjoint_union(nx.path_graph(2), nx.empty_graph(2))
     found = set(map(brute.frozen, get("compactness").clusterings(G)))
     assert found == {brute.frozen([{0, 1}, {2}, {3}]), brute.frozen([{0, 1}, {2, 3}])}

@@ -53,14 +53,16 @@ class _Annealing(Method):
             return Answers([Answer(singletons(graph.n), Fraction(0))])
         glass = glass_of(graph, self.objective)
         runs, length = self._effort(graph)
-        best = anneal(glass, length, seed * MAX_SWEEPS)
+        best, notes = anneal(glass, length, seed * MAX_SWEEPS), list[str]()
         for run in range(1, runs):
             if clock.seconds_left < 0:
+                notes.append(f"time ran out after {run:,} of {runs:,} runs")
                 break
             found = anneal(glass, length, seed * MAX_SWEEPS + run)
             best = found if found.value > best.value else best
         clustering = from_membership(best.home.tolist())
-        return Answers([Answer(clustering, self.objective.score(graph, clustering))])
+        answer = Answer(clustering, self.objective.score(graph, clustering))
+        return Answers([answer], notes=tuple(notes))
 
     def _effort(self, graph: Graph) -> tuple[int, int]:
         """How many runs, of how many sweeps. Small graphs gain more from restarts than patience."""

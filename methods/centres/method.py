@@ -10,7 +10,7 @@ from typing import Any
 from ..engines.optima import GaveUp
 from ..errors import InputError, OutsideDomain, TooLarge
 from ..graph import Graph
-from ..method import UNLIMITED, Answers, Clock, Domain, Method
+from ..method import UNLIMITED, Answers, Clock, Domain, Method, Solution
 from ..numbers import Exact, exact
 from .assignments import Placement, assigned
 from .incumbent import Incumbent
@@ -54,6 +54,12 @@ class CentreMethod(Method):
             if not clock.interruptible:
                 raise
             return self.uncertain(best)
+
+    def solve(self, *arguments: Any, **keywords: Any) -> Solution:
+        solution = super().solve(*arguments, **keywords)
+        if ":p=" not in self.name:  # a name leaves out defaults, and a file may ask for another p
+            solution.answers.notes += (f"p is {self.p}, the default; :p=K asks for K centres",)
+        return solution
 
     def uncertain(self, best: Incumbent) -> Answers:
         """The best placement found. Exact soft costs of large networks run to many pages."""

@@ -21,7 +21,7 @@ from ..method import Answer, Answers, Clock, Engine, Method
 from ..numbers import Integers
 from ..pieces import induced, lazy_product
 from .cluster import diameter
-from .objective import Objective, Optimiser
+from .objective import Objective, Optimiser, in_time
 from .partitions import best_partitions
 
 #: The most nodes in a component, without weights and with them.
@@ -59,7 +59,8 @@ class Compactness(Objective):
         So the other optima are just those that group such nodes, in any way, at a score of 0.
         """
         components = graph.components()
-        parts = [_connected_optima(part, engine) for part in induced(graph, components)]
+        pieces = in_time(induced(graph, components), clock)
+        parts = [_connected_optima(piece, engine, clock) for piece in pieces]
         best = sum(part.bound or 0 for part in parts)
 
         def listed() -> Iterator[Answer]:
@@ -86,7 +87,7 @@ def _groupings(nodes: Sequence[int]) -> Iterator[Clustering]:
                 yield renumbered(groups, nodes) + rest
 
 
-def _connected_optima(graph: Graph, engine: Engine) -> Answers:
+def _connected_optima(graph: Graph, engine: Engine, clock: Clock) -> Answers:
     """The optima of a connected graph whose clusters are all connected."""
     plain = graph.weights is None and all(u != v for u, v in graph.edges)
     if graph.n > (most := MAX_NODES if plain else MAX_WEIGHTED_NODES):
@@ -96,7 +97,7 @@ def _connected_optima(graph: Graph, engine: Engine) -> Answers:
             f"not {graph.n}"
         )
     if not plain:
-        parts = (graph.subgraph(members(mask)) for mask in range(1, 1 << graph.n))
+        parts = (graph.subgraph(members(mask)) for mask in in_time(range(1, 1 << graph.n), clock))
         scores = [compactness_of(part) or 1 - len(part.components()) for part in parts]
         return best_partitions([0, *scores], engine)
     unit = math.lcm(*range(1, graph.n))

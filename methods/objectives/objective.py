@@ -2,14 +2,19 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import itemgetter
+from typing import TypeVar
 
 from ..batch import Batch
-from ..clustering import Clustering
+from ..clustering import Clustering, singletons
+from ..engines.optima import GaveUp
 from ..graph import Graph
-from ..method import UNLIMITED, Answers, Clock, Engine, Method
+from ..method import UNLIMITED, Answer, Answers, Clock, Engine, Method
 from ..numbers import Score
+
+Item = TypeVar("Item")
 
 #: Float scores tie when they differ by less than this share of their size.
 TOLERANCE = 1e-9
@@ -30,6 +35,13 @@ class Objective(ABC):
         """Every best clustering, with no time limit and no scores."""
         return (answer.clustering for answer in self.optima(graph, engine, UNLIMITED))
 
+    def out_of_time(self, graph: Graph) -> Answers:
+        """The better of the components and singletons, for a solver with no best so far."""
+        candidates = graph.components(), singletons(graph.n)
+        scores = {clustering: self.score(graph, clustering) for clustering in candidates}
+        note = "time ran out while scoring, so this is only the better of components and singletons"
+        return Answers([Answer(*max(scores.items(), key=itemgetter(1)))], notes=(note,))
+
     def batch(self) -> Batch | None:
         return None
 
@@ -44,13 +56,24 @@ class Optimiser(Method):
     exact: bool = True
 
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
-        return self.objective.optima(graph, self.engine, clock)
+        try:
+            return self.objective.optima(graph, self.engine, clock)
+        except GaveUp:
+            return self.objective.out_of_time(graph)
 
     def unscored(self, graph: Graph) -> Iterator[Clustering]:
         return self.objective.best_clusterings(graph, self.engine)
 
     def batch(self) -> Batch | None:
         return None if self.engine == "maxsat" else self.objective.batch()
+
+
+def in_time(items: Iterable[Item], clock: Clock) -> Iterator[Item]:
+    """The items, up to the deadline, at which this raises `GaveUp`."""
+    for item in items:
+        if clock.seconds_left <= 0:
+            raise GaveUp
+        yield item
 
 
 def beats(first: Score, second: Score, size: float = 1.0) -> bool:

@@ -11,7 +11,7 @@ from ..graph import Graph
 from ..method import Answers, Clock, Engine
 from ..numbers import Score, common_scale
 from .cluster import Cluster, Fact
-from .objective import Objective
+from .objective import Objective, in_time
 from .partitions import best_partitions
 from .rounding import magnitude, usual_magnitude
 
@@ -33,14 +33,14 @@ class SubsetObjective(Objective):
             raise TooLarge(
                 f"a score per cluster is solved exactly up to {MAX_NODES} nodes, not {graph.n}"
             )
-        scores, size = self.subset_scores(graph), None
+        scores, size = self.subset_scores(graph, clock), None
         if float in set(map(type, scores)):
             size = max(magnitude(scores), usual_magnitude(self, graph))
         return best_partitions(scores, engine, size)
 
-    def subset_scores(self, graph: Graph) -> list[Score]:
+    def subset_scores(self, graph: Graph, clock: Clock) -> list[Score]:
         """The score of each subset, by its bit mask."""
-        masks = range(1, 1 << graph.n)
+        masks = in_time(range(1, 1 << graph.n), clock)
         return [0, *(defined(self.of_subset, graph, members(mask)) for mask in masks)]
 
 
@@ -56,18 +56,18 @@ class ClusterObjective(SubsetObjective):
     def __reduce__(self) -> tuple[Any, ...]:
         return ClusterObjective, (self._of_cluster,)
 
-    def subset_scores(self, graph: Graph) -> list[Score]:
+    def subset_scores(self, graph: Graph, clock: Clock) -> list[Score]:
         facts = tuple(sorted(self._read))
         memo = self._memos.setdefault(facts, {})
         if len(memo) > _MEMO_SIZE:
             memo.clear()
         keys = _keys(graph, facts)
         scores = [0, *map(memo.get, keys[1:])]
-        for mask in [mask for mask, score in enumerate(scores) if score is None]:
+        for mask in in_time([mask for mask, score in enumerate(scores) if score is None], clock):
             if (score := memo.get(keys[mask])) is None:
                 score = defined(self.of_subset, graph, members(mask))
                 if len(self._read) > len(facts):  # the keys leave out something that matters
-                    return self.subset_scores(graph)
+                    return self.subset_scores(graph, clock)
                 memo[keys[mask]] = score
             scores[mask] = score
         return cast(list[Score], scores)

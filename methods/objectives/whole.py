@@ -9,7 +9,7 @@ from ..errors import OutsideDomain, TooLarge
 from ..graph import Graph
 from ..method import Answer, Answers, Clock, Engine
 from ..numbers import Score
-from .objective import Objective, beats
+from .objective import Objective, beats, in_time
 from .per_cluster import defined
 from .rounding import usual_magnitude
 
@@ -28,7 +28,7 @@ class WholeObjective(Objective):
             raise TooLarge(
                 f"a score of the whole clustering is solved up to {MAX_NODES} nodes, not {graph.n}"
             )
-        scores = {c: self.score(graph, c) for c in all_clusterings(graph.n)}
+        scores = {c: self.score(graph, c) for c in in_time(all_clusterings(graph.n), clock)}
         best = max(scores.values())
         if abs(best) == math.inf:
             raise OutsideDomain("the best score is infinite")

@@ -216,3 +216,9 @@ def test_drawn_networks_are_in_the_domain_and_print_as_code(G):
     assert nx.is_connected(G)
     assert all(row[-1] > 0 for row in [*G.edges(data="weight"), *G.nodes(data="weight")])
     assert nx.utils.graphs_equal(eval(repr(G)), G)
+
+
+def test_a_default_number_of_centres_is_pointed_out():
+    default, chosen = (get(name).solve(nx.path_graph(6)) for name in ("p-median", "p-median:p=5"))
+    assert default.answers.notes[0].startswith("p is 2, the default")
+    assert chosen.answers.notes == ()

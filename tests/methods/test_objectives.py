@@ -166,3 +166,18 @@ def test_an_objective_can_call_another_and_be_sent_to_a_worker():
 def test_what_is_no_objective_is_refused(function):
     with pytest.raises(InputError, match="objective takes"):
         objective(function)
+
+
+@pytest.mark.parametrize(
+    "method",
+    [
+        get("compactness"),
+        objective(lambda c: c.edges),
+        objective(lambda c, G: c.edges),
+        objective(lambda clusters: sum(c.edges for c in clusters)),
+    ],
+)
+def test_a_time_limit_ends_the_scoring_and_nothing_is_proven(method):
+    solution = method.solve(nx.Graph([(0, 1), (2, 3)]), time_limit=1e-9)
+    assert (solution.proven, solution.bound, solution.score) == (False, None, 2)
+    assert "time ran out" in solution.answers.notes[0]
