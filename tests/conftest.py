@@ -21,3 +21,9 @@ def cli(tmp_path, monkeypatch):
     """Runs the command line in an empty folder. An exception that escapes it fails the test."""
     monkeypatch.chdir(tmp_path)
     return lambda *words: CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+
+
+@pytest.fixture(autouse=True)
+def _unwrapped_text(monkeypatch):
+    """Prose is wrapped to the width in COLUMNS, which readline leaves in the environment of workers."""
+    monkeypatch.delenv("COLUMNS", raising=False)
