@@ -17,7 +17,6 @@ from ..search.shrink import shrink
 from ..search.tally import Tally
 from ..trial import UNSTEADY, keep, prove_again
 from .results import Probe
-from .sampled import Sampled
 
 AXIOMS = "fixed-point", "inter-edge-consistency", "standard-consistency", "refinement-consistency"
 #: A case with more nodes is still a copy of much of the user's network, and is not kept.
@@ -25,14 +24,12 @@ _MOST_KEPT_NODES = 60
 
 
 def probe(
-    method: Method, graph: Graph, seconds: float, seed: int, reports: Path | None, advance: Advance
+    method: Method, graph: Graph, seconds: float, reports: Path | None, advance: Advance
 ) -> tuple[Probe, ...]:
     """Try each axiom, and shrink what fails in the time that remains."""
     simple = Graph(graph.n, tuple((u, v) for u, v, w in graph.weighted_edges if u != v and w))
     with prober_for(_limited(method, seconds)) as prober:
-        cells = [
-            Cell(method, Sampled(named(name), seed), prober, advance=advance) for name in AXIOMS
-        ]
+        cells = [Cell(method, named(name), prober, advance=advance) for name in AXIOMS]
         cells[0].probe([families.path(3)])  # starting a worker is not search time
         deadline, tallies = time.monotonic() + seconds, []
         for position, cell in enumerate(cells):
@@ -64,7 +61,7 @@ def _outcome(cell: Cell, tally: Tally, reports: Path | None) -> Probe:
         )
     found = Counterexample(method.name, name, case, violation)
     small = case.graph.n <= method.search_nodes
-    if small and not prove_again(replace(cell, axiom=named(name)), found):
+    if small and not prove_again(cell, found):
         return replace(outcome, verdict=Verdict.INCONCLUSIVE, remark=UNSTEADY)
     stored = reports is not None and keep(reports, cell, found)
     return replace(outcome, counterexample=found, stored=stored)

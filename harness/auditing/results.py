@@ -75,6 +75,11 @@ class Significance:
         return 1 / (1 + len(self.rewired))
 
     @property
+    def nearer_to_chance(self) -> bool:
+        """Whether the clustering has less than half of the network's lead over the rewirings."""
+        return beats(self.network, self.mean) and 2 * self.clustering < self.network + self.mean
+
+    @property
     def mean(self) -> float:
         return fmean(self.rewired)
 
@@ -83,7 +88,7 @@ class Significance:
         return pstdev(self.rewired)
 
     def to_json(self) -> dict[str, Any]:
-        derived = "network_p_value", "least_p_value", "mean", "deviation"
+        derived = "network_p_value", "least_p_value", "nearer_to_chance", "mean", "deviation"
         return vars(self) | {name: getattr(self, name) for name in derived}
 
 
@@ -219,8 +224,8 @@ class Audit:
         if self.p_value > LEVEL:
             return "not-significant"
         refuted = any(probe.verdict is Verdict.REFUTED for probe in self.probes)
-        doubtful = self.poorly_connected or refuted or not self.stability.stable
-        return "doubtful" if doubtful else "passed"
+        weak = self.significance.nearer_to_chance or not self.stability.stable
+        return "doubtful" if self.poorly_connected or refuted or weak else "passed"
 
     def to_json(self) -> dict[str, Any]:
         from ..views.audit_words import headline

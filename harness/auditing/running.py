@@ -86,7 +86,7 @@ def audit(
             from .probes import probe  # the search is slow to import
 
             folder = None if reports is None else Path(reports)
-            probes = probe(subject, graph, time_limit, seed, folder, progress)
+            probes = probe(subject, graph, time_limit, folder, progress)
 
     progress("finding minimum cuts")
     ordered: Clustering = tuple(sorted(clusters, key=len, reverse=True))

@@ -21,20 +21,31 @@ def rewiring_test(
     """Compare a clustering, and one annealing `run` of the network, with runs on its rewirings.
 
     The rewirings start from one common rewiring and not from the network. A random network is then
-    exchangeable with them however slowly swaps mix, so the test keeps its level. Weights are
-    shuffled over the edges, since a dense network has few swaps or none to move them.
+    exchangeable with them however slowly swaps mix, so the test keeps its level.
+
+    Weights are dealt out again, since a dense network has few swaps or none to move them. They go
+    to edges between nodes of like degrees: weights that only follow degrees are no clusters.
     """
-    hub, links = rewired(glass.ends, runner.random), glass.ends[:, 0] != glass.ends[:, 1]
+    hub, weighted = rewired(glass.ends, runner.random), np.ptp(glass.weights) > 0
+    dealt = glass.weights[_by_degrees(glass.ends, runner.random)] if weighted else None
 
     def null_score(random: np.random.Generator) -> float:
-        weights = glass.weights.copy()
-        weights[links] = random.permutation(weights[links])
-        null = glass._replace(ends=rewired(hub, random), weights=weights)
+        ends, weights = rewired(hub, random), glass.weights.copy()
+        if dealt is not None:
+            weights[_by_degrees(ends, random)] = dealt
+        null = glass._replace(ends=ends, weights=weights)
         return modularity(null, annealed(null, random))
 
     scores = runner.repeat(null_score, rewirings, len(hub), "rewiring")
     observed = modularity(glass, audited), modularity(glass, run)
     return Significance(*observed, tuple(scores), effort(glass))
+
+
+def _by_degrees(ends: Integers, random: np.random.Generator) -> Integers:
+    """The edges that are no self-loops, by the product of their ends' degrees, ties at random."""
+    links = random.permutation(np.flatnonzero(ends[:, 0] != ends[:, 1]))
+    products = np.bincount(ends.ravel())[ends[links]].prod(axis=1)
+    return links[np.argsort(products, kind="stable")]
 
 
 def expectation(graph: Graph, glass: Glass, model: Model) -> Expectation:

@@ -12,6 +12,8 @@ _NULLS = {"degree": "the degrees", "density": "the density"}
 BOUNDS = {"log10": "log₁₀ n", "log2": "log₂ n", "sqrt": "√n"}
 MARKS = {"good": "ok", "warn": "!", "bad": "FAIL", "": ""}
 _MOST_NAMED = 8
+#: A clustering that passes is still told of a modularity that is this much higher.
+_WORTH_SAYING = 0.01
 
 
 class Check(NamedTuple):
@@ -26,6 +28,8 @@ def headline(audit: Audit) -> str:
     doubts = []
     if poor := len(audit.poorly_connected):
         doubts.append(f"{counted(poor, 'cluster')} {'is' if poor == 1 else 'are'} poorly connected")
+    if test.nearer_to_chance and test.p_value <= LEVEL:
+        doubts.append("annealing finds a far better one")
     if not audit.stability.stable:
         doubts.append("annealing keeps parting its clusters")
     if broken := [probe.axiom for probe in audit.probes if probe.verdict is Verdict.REFUTED]:
@@ -33,7 +37,11 @@ def headline(audit: Audit) -> str:
     also = f" Also, {_listed(doubts)}." if doubts else ""
     match audit.verdict:
         case "passed":
-            return "This clustering passes: it is better than chance, well connected and stable."
+            passes = "This clustering passes: it is better than chance, well connected and stable."
+            if test.network - test.clustering < _WORTH_SAYING:
+                return passes
+            scores = f"{test.network:.3f}, against its {test.clustering:.3f}"
+            return f"{passes} Annealing finds a higher modularity: {scores}."
         case "doubtful":
             return (
                 f"Use this clustering with care. It is better than chance, but {_listed(doubts)}."
@@ -134,12 +142,15 @@ def _chance(audit: Audit) -> Iterator[Check]:
         f"In random graphs with the same degrees{shuffled}, annealing finds {test.mean:.3f} ± "
         f"{test.deviation:.3f}, and {test.reaching(test.clustering):,} of {count:,} reach it.",
     )
+    nearer = test.nearer_to_chance and test.p_value <= LEVEL
     yield Check(
         "",
-        "",
+        "warn" if nearer else "",
         f"The same effort, one run of {test.sweeps} sweeps, finds {test.network:.3f} in the "
         f"network itself (p = {test.network_p_value:.2g}). The clustering's p-value is for the "
-        "lower of the two scores, so it gains nothing from a harder search.",
+        "lower of the two scores, so it gains nothing from a harder search."
+        + " It scores nearer to the random graphs than to this run."
+        * nearer,
     )
 
 

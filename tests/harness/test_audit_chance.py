@@ -88,6 +88,25 @@ def test_modules_made_of_weight_alone_are_found():
     assert audit(G, weight=None, rewirings=19).p_value == 1
 
 
+def test_weights_that_only_follow_degrees_are_no_modules():
+    called = 0
+    for seed in range(10):
+        G = nx.barabasi_albert_graph(80, 3, seed=seed)
+        weights = {(u, v): 1 / (G.degree[u] * G.degree[v]) for u, v in G.edges}
+        nx.set_edge_attributes(G, weights, "weight")
+        called += audit(G, rewirings=19).p_value <= 0.05
+    assert called <= 2
+
+
+def test_a_clustering_that_beats_chance_and_misses_the_modules_does_not_just_pass():
+    G = nx.planted_partition_graph(4, 32, 0.45, 0.02, seed=1)
+    halved = audit(G, [node // 16 for node in G], rewirings=19)
+    assert (halved.p_value, halved.poorly_connected, halved.verdict) == (0.05, [], "doubtful")
+    assert "annealing finds a far better one" in halved.to_json()["summary"]
+    two_merged = audit(G, [min(node // 32, 2) for node in G], rewirings=19)
+    assert "0.619, against its 0.509" in two_merged.to_json()["summary"]
+
+
 def test_too_few_rewirings_leave_it_undecided():
     assert audit(nx.ring_of_cliques(4, 5), rewirings=18).verdict == "undecided"
 
