@@ -7,6 +7,7 @@ from importlib.resources import files
 from itertools import chain, combinations, product
 
 import brute
+import brute_centres
 import definitions
 import networkx as nx
 import pytest
@@ -28,6 +29,7 @@ MODIFIED = [
     f"{wrapper}{f}:base=cpm:gamma={gamma}"
     for wrapper, f, gamma in product(("cm", "wcc"), ("", ":f=sqrt"), ("1/10", "1/100"))
 ]
+CENTRES = ["p-median", "pd-clustering", "sum-of-squares"]
 CONSISTENCY = ["standard-consistency", "refinement-consistency", "inter-edge-consistency"]
 QUALITY = ["scale-invariance", "weighted-richness", "monotonicity", "locality", "continuity"]
 
@@ -44,6 +46,9 @@ def new(*axioms):
     """Runs a test on each new counterexample to these axioms."""
     methods = {*SCORES, *MODIFIED, "lexdfs"} - (set() if axioms[0] in QUALITY else IN_TABLE_1)
     chosen = [found for found in STORED if found["method"] in methods and found["axiom"] in axioms]
+    if axioms[0] in (*CONSISTENCY, "fixed-point"):
+        refuting = (found for found in STORED if found["violation"]["verdict"] == "refuted")
+        chosen += [f for f in refuting if f["method"] in CENTRES and f["axiom"] in axioms]
     chosen.sort(key=lambda found: found["id"])
     ids = [f"{found['method']}-{found['axiom']}" for found in chosen]
     return pytest.mark.parametrize("found", chosen, ids=ids)
@@ -75,10 +80,22 @@ def _answers(method, nodes, edges, within):
     G.add_edges_from(edges)
     if method == "lexdfs":
         return [{lexdfs(G, edges, seed)} for seed in range(5)]
+    if method in CENTRES:
+        return [centre_optima(G, method)]
     if method in MODIFIED:
         return [modified(G, method)]
     score = definitions.connected_only(SCORES[method]) if method == "potts" else SCORES[method]
     return [brute.optima(within or G, lambda _, cluster: score(G, cluster))[1]]
+
+
+def centre_optima(G, method):
+    nx.set_edge_attributes(G, 1, "weight")
+    names, H = list(G), nx.convert_node_labels_to_integers(G)
+    if method == "sum-of-squares":
+        _, optima = brute_centres.sum_of_squares_optima(H, 2)
+    else:
+        _, optima = brute_centres.vertex_optima(H, method, 2)
+    return {brute.frozen({names[v] for v in cluster} for cluster in found) for found in optima}
 
 
 def lexdfs(G, edges, seed):
