@@ -38,7 +38,7 @@ class Subject:
         # A batch answers every graph, also those that the domain leaves out.
         self.batch = None if method.outside or method.domain != "any" else method.batch()
         # Outside code is slow to ask again, while an exact method's answers hold on to a solver.
-        self.answers = lru_cache(maxsize=2**15 if method.outside and not method.exact else 128)(
+        self.answers = lru_cache(maxsize=2**16 if method.outside and not method.exact else 128)(
             self.fresh_answers
         )
         #: Each fault since the probe last took them, and the case that shows it.

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..methods import Method
-from ..methods.graph import Graph
 from ..strategies import families
 from . import axioms as register
 from . import corpus as store

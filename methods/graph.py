@@ -164,8 +164,13 @@ class Graph:
     def toggled(self, pairs: Iterable[Edge]) -> "Graph":
         """The graph with each pair's edge removed if it has one, and added last if not."""
         flips, present = set(pairs), set(self.edges)
+        added = sorted(flips - present)
+        if self.weights is None:
+            edges = [edge for edge in self.edges if edge not in flips]
+            edges += [(u, v) if u <= v else (v, u) for u, v in added]
+            return Graph(self.n, tuple(edges), None, self.labels, self.node_weights)
         kept = [(u, v, w) for u, v, w in self.weighted_edges if (u, v) not in flips]
-        return self.with_edges(kept + [(u, v, 1) for u, v in sorted(flips - present)])
+        return self.with_edges(kept + [(u, v, 1) for u, v in added])
 
     def beside(self, other: "Graph") -> "Graph":
         """The disjoint union, without labels. The other graph's nodes come last."""

@@ -27,6 +27,9 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("interrupted", err=True)
             sys.exit(Status.INTERRUPTED)
+        except click.UsageError as error:
+            click.echo(f"error: {error.format_message()}", err=True)
+            sys.exit(Status.BAD_INPUT)
         except BrokenPipeError:
             raise
         except (ValueError, OSError) as error:

@@ -75,7 +75,7 @@ def command(
         with open_pool(jobs, scheduler) as pool:
             report = campaign.run(pool, deadline, advance)
         if news(report).ok and not report.ok:
-            announce("every fault was already in the corpus")
+            announce("every fault that breaks a claim was already in the corpus")
         return report
 
     run(search, as_json, judged=news)

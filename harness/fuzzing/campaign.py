@@ -32,7 +32,7 @@ _EXTRA_NODES = 4
 _SHORTEST_ROUND, _LONGEST_ROUND = 0.1, 2.0
 #: The share of rounds that are steered, and of those that are run at drawn parameters.
 _STEERED, _VARIED = 1 / 3, 1 / 4
-#: Rounds that end with the deadline may report for this share of the whole time.
+#: This last share of the time is for the running rounds to report.
 _GRACE = 0.02
 
 
@@ -55,6 +55,7 @@ class Campaign:
 
     def run(self, pool: Pool, deadline: float, advance: Advance) -> Report:
         whole = deadline - time.monotonic()
+        deadline -= _GRACE * whole
         seconds = min(_LONGEST_ROUND, max(_SHORTEST_ROUND, whole / (4 * len(self._asked) + 1)))
         jobs = self._jobs(pool, deadline, seconds)
         running: dict[Future[Any], Callable[[Any], None]] = {}

@@ -72,6 +72,7 @@ class Front:
         result = conclude(self.cell, self.tally, replayed=self.replayed)
         new = [c.id for c in result.counterexamples if self.is_new(Finding(c.case, c.violation))]
         varied = [f"{self.varied:,} more cases at drawn parameters"] * bool(self.varied)
-        early = ["the time ran out first"] * (not (result.cases or result.skipped))
+        untried = result.verdict is Verdict.INCONCLUSIVE and not (result.cases or result.skipped)
+        early = ["the time ran out first"] * untried
         notes = (*result.notes, *varied, *early)
         return replace(result, claimed=self.claimed, new_faults=tuple(new), notes=notes)

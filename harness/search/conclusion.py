@@ -51,7 +51,7 @@ def counterexample(cell: Cell, finding: Finding, proven: bool = False) -> Counte
 def _is_vacuous(tally: Tally) -> bool:
     """Whether the method answered on enough graphs, and no answer met the axiom's premise."""
     enough = max(_FEWEST_CASES if tally.cut_short else 1, tally.outside)
-    return not (tally.judged or tally.undecided) and tally.graphs >= enough
+    return not (tally.judged or tally.undecided or tally.faults) and tally.graphs >= enough
 
 
 def _verdict_without_finding(cell: Cell, tally: Tally) -> Verdict:

@@ -121,7 +121,8 @@ def _with_given(cell: Cell, result: Result, given: Tally) -> Result:
         note = f"your graph was skipped: {given.reason}"
     else:
         return result
-    return replace(result, notes=(*result.notes, note))
+    others = (n for n in result.notes if not (given.reason and n.endswith(given.reason)))
+    return replace(result, notes=(*others, note))
 
 
 def _suited(cell: Cell, graphs: Iterable[Graph], any_size: bool = False) -> Iterator[Graph]:

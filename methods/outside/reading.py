@@ -34,7 +34,8 @@ def partition(graph: Graph, clusters: Iterable[Iterable[Any]]) -> Clustering:
             try:
                 node, empty = number[name], False
             except (KeyError, TypeError):
-                raise _invalid("unknown node", f"{_shown(name)} is not a node") from None
+                message = f"the cluster member {_shown(name)} is not a node"
+                raise _invalid("unknown node", message) from None
             if home[node] >= 0:
                 where = "twice in one cluster" if home[node] == position else "in two clusters"
                 raise _invalid("repeated node", f"node {_shown(name)} is {where}")
@@ -65,13 +66,17 @@ def _grouped(labelled: Iterable[tuple[Any, Any]]) -> Iterable[list[Any]]:
     for name, label in labelled:
         try:
             clusters.setdefault(label, []).append(name)
+            usable = bool(label == label)  # NaN would put each node on its own
         except TypeError:
-            raise _invalid("no clustering", f"{_shown(label)} cannot be a label") from None
+            usable = False
+        if not usable:
+            raise _invalid("no clustering", f"the value {_shown(label)} cannot be a label")
     return clusters.values()
 
 
 def _is_collection(value: object) -> bool:
-    return hasattr(value, "__iter__") and not isinstance(value, str | bytes)
+    scalar = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
+    return hasattr(value, "__iter__") and not scalar
 
 
 def _shown(value: object) -> str:

@@ -20,6 +20,8 @@ import pytest
         (["check", "cpm:1/3"], "key=value"),
         (["check", "ikc:k0=1.5"], "whole number"),
         (["check", "--exhaustive", "11"], "10 nodes"),
+        (["check", "--engine", "fast"], "'maxsat'"),
+        (["chek"], "'chek'"),
         (["show", "zzzz"], "unknown counterexample"),
     ],
 )

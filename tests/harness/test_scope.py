@@ -16,7 +16,7 @@ from graphaxioms.harness.search.tally import Tally
 from graphaxioms.methods import InputError, get
 from graphaxioms.methods.algorithms.procedure import Procedure
 from graphaxioms.methods.clustering import from_clusters, singletons
-from graphaxioms.methods.errors import OutsideDomain
+from graphaxioms.methods.errors import FatalFault, OutsideDomain
 
 WALK = {"exhaustive": 5, "examples": 0, "corpus": False}
 
@@ -31,6 +31,24 @@ def test_a_method_that_skips_every_graph_does_not_hold_vacuously():
 
     (result,) = check(planted(refusing, cut_bound=lambda n: 0), axioms=["connectivity"], **WALK)
     assert (result.verdict, result.cases) == ("inconclusive", 0)
+
+
+def test_a_method_that_never_answers_does_not_hold_vacuously():
+    def dying(graph):
+        raise FatalFault("no-crash", "SIGABRT", "the process died")
+
+    report = check(planted(dying), axioms=["label-invariance"], **WALK)
+    assert report["planted", "label-invariance"].verdict == "inconclusive"
+
+
+def test_a_size_with_no_graph_in_the_domain_does_not_refute_richness():
+    def cluster(graph):
+        if graph.n == 1:
+            raise OutsideDomain("not this one")
+        return graph.components()
+
+    (result,) = check(planted(cluster), axioms=["richness"], **WALK)
+    assert (result.verdict, result.skipped) == ("unrefuted", 1)
 
 
 def test_single_edits_clear_no_size_across_a_gap_in_the_domain():

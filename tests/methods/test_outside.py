@@ -49,6 +49,8 @@ def test_each_form_of_answer_is_read(returned):
         (None, "no clustering"),
         ("abc", "no clustering"),
         ({0: ["b", (0, 1)], 1: [7]}, "no clustering"),
+        (np.full(3, np.nan), "no clustering"),
+        (np.array(3), "no clustering"),
         ([0, 1], "wrong length"),
         ([], "missing node"),
         ({"b": 0, 7: 0}, "missing node"),

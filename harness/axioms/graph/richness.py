@@ -45,21 +45,25 @@ class Richness(GraphAxiom):
         if not (wanted := case.clustering):
             return None
         key = _sizes if subject.method.label_free else tuple
-        ever_tied = False
+        ever_tied = answered = skipped = False
         for graph in _candidates(wanted, subject.method.label_free):
             try:
                 tied = subject.answers(graph, seed).tied
             except OutsideDomain:
+                skipped = True
                 continue
+            answered = True
             if tied and ever_tied:
                 continue
             if any(key(answer) == key(wanted) for answer in subject.clusterings(graph, seed)):
                 if not tied:
                     return None
                 ever_tied = True
+        if not answered:
+            raise OutsideDomain("at some size, no graph is in the method's domain")
         what = "the only answer" if ever_tied else "an answer"
         order = "" if subject.method.label_free else ", with its nodes and edges in rising order"
-        graphs = "connected graph" if subject.method.domain == "connected" else "graph"
+        graphs = "graph in the method's domain" if skipped else "graph"
         return Violation(
             unless_tied(ever_tied),
             f"This clustering is {what} on no {graphs} with these {case.graph.n} nodes{order}.",
