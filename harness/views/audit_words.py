@@ -29,7 +29,7 @@ def headline(audit: Audit) -> str:
     if poor := len(audit.poorly_connected):
         doubts.append(f"{counted(poor, 'cluster')} {'is' if poor == 1 else 'are'} poorly connected")
     if test.nearer_to_chance and test.p_value <= LEVEL:
-        doubts.append("annealing finds a far better one")
+        doubts.append("it scores nearer to chance than to what annealing finds")
     if not audit.stability.stable:
         doubts.append("annealing keeps parting its clusters")
     if broken := [probe.axiom for probe in audit.probes if probe.verdict is Verdict.REFUTED]:
@@ -88,12 +88,23 @@ def checks(audit: Audit) -> Iterator[Check]:
 
 
 def cluster_table(audit: Audit, most: int) -> tuple[list[tuple[str, ...]], str]:
-    """A header and rows, poorly connected clusters first, and a line on any that are not shown."""
-    listed = [(i, cluster) for i, cluster in enumerate(audit.clusters) if cluster.size > 1]
-    listed.sort(key=lambda row: row[1].well_connected)
-    header = "cluster", "size", "min cut", "connected", "cohesion", "adhesion", "community", "nodes"
+    """A header and rows, poorly connected clusters first, and a line on any that are not shown.
+
+    A cluster goes by its first node, which the user can look up, and not by a number of ours.
+    """
+    listed = sorted((c for c in audit.clusters if c.size > 1), key=lambda c: c.well_connected)
+    header = (
+        "cluster of",
+        "size",
+        "min cut",
+        "connected",
+        "cohesion",
+        "adhesion",
+        "community",
+        "with",
+    )
     rest = f"and {len(listed) - most:,} more, which the JSON lists" if len(listed) > most else ""
-    return [header, *(_cluster_row(*row) for row in listed[:most])], rest
+    return [header, *(_cluster_row(audit, cluster) for cluster in listed[:most])], rest
 
 
 def sweep_table(audit: Audit) -> list[tuple[str, ...]]:
@@ -113,19 +124,20 @@ def shrunk(audit: Audit) -> list[tuple[Counterexample, bool]]:
     return list(cases.values())
 
 
-def _cluster_row(position: int, cluster: AuditedCluster) -> tuple[str, ...]:
-    adhesion = (
-        "" if cluster.adhesion is None else f"{_figure(cluster.adhesion)} to {cluster.closest}"
-    )
+def _cluster_row(audit: Audit, cluster: AuditedCluster) -> tuple[str, ...]:
+    adhesion = ""
+    if cluster.adhesion is not None and cluster.closest is not None:
+        closest = audit.clusters[cluster.closest]
+        adhesion = f"{_figure(cluster.adhesion)} to node {closest.nodes[0]}'s"
     return (
-        str(position),
+        f"node {cluster.nodes[0]}",
         f"{cluster.size:,}",
         str(cluster.min_cut),
         "well" if cluster.well_connected else "POORLY",
         _figure(cluster.cohesion),
         adhesion,
         "strong" if cluster.strong else "weak" if cluster.weak else "no",
-        ", ".join(map(str, cluster.nodes[:3])) + ", …" * (cluster.size > 3),
+        ", ".join(map(str, cluster.nodes[1:4])) + ", …" * (cluster.size > 4),
     )
 
 
@@ -134,7 +146,7 @@ def _chance(audit: Audit) -> Iterator[Check]:
     least = f", the least that {counted(count, 'rewiring')} can give" * (
         test.p_value == test.least_p_value
     )
-    shuffled = " and shuffled weights" * audit.weighted
+    shuffled = " and the weights dealt anew" * audit.weighted
     yield Check(
         "chance",
         "warn" if test.least_p_value > LEVEL else "good" if test.p_value <= LEVEL else "bad",

@@ -102,7 +102,7 @@ def test_a_clustering_that_beats_chance_and_misses_the_modules_does_not_just_pas
     G = nx.planted_partition_graph(4, 32, 0.45, 0.02, seed=1)
     halved = audit(G, [node // 16 for node in G], rewirings=19)
     assert (halved.p_value, halved.poorly_connected, halved.verdict) == (0.05, [], "doubtful")
-    assert "annealing finds a far better one" in halved.to_json()["summary"]
+    assert "nearer to chance" in halved.to_json()["summary"]
     two_merged = audit(G, [min(node // 32, 2) for node in G], rewirings=19)
     assert "0.619, against its 0.509" in two_merged.to_json()["summary"]
 

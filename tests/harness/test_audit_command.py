@@ -1,4 +1,6 @@
 import json
+import re
+from itertools import product
 from pathlib import Path
 
 import networkx as nx
@@ -36,6 +38,14 @@ def test_text_and_plots():
     assert result.stdout.startswith("Use this clustering with care.")
     assert "1 poorly connected" in Path("both.svg").read_text()
     assert Path("page.html").read_text().count("<svg") == 2
+
+
+def test_a_flagged_cluster_and_its_neighbour_can_be_found_in_the_file():
+    rows = (f"{node},{70 + min(node // 5, 4)}\n" for node in range(30))
+    Path("found.csv").write_text("".join(rows))
+    (row,) = (line for line in run("--clustering found.csv").stdout.split("\n") if "POORLY" in line)
+    flagged, neighbour = map(int, re.findall(r"node (\d+)", row))
+    assert (flagged // 5, neighbour // 5) in product((4, 5), (0, 3))
 
 
 def test_the_plots_show_the_audit_s_own_figures():
