@@ -12,7 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from .. import reports as shipped_reports
 from ..methods.atomic import write_whole
-from ..methods.errors import InputError, unknown
+from ..methods.errors import InputError
 from ..methods.numbers import exact
 from ..methods.outside.origin import Origin
 from .case import Case
@@ -46,7 +46,8 @@ def find(reports: Path | None, prefix: str) -> Counterexample:
     stored = {found.id: found for found in (*printed, *load(reports))}
     matches = [id_ for id_ in stored if id_.startswith(prefix.lower())]
     if not matches:
-        raise unknown("counterexample", prefix, stored)
+        hint = "pytest and check() store theirs only when they are given reports="
+        raise InputError(f"unknown counterexample {prefix!r} in {reports}; {hint}")
     if len(matches) > 1:
         raise InputError(f"{len(matches)} ids start with {prefix!r}: {', '.join(matches[:5])}")
     return stored[matches[0]]

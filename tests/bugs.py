@@ -166,7 +166,7 @@ _started = []
 
 def slow(G):
     """No bug: a slow first call, and then a time that triples with each node."""
-    time.sleep(min(100, 3.0 ** (len(G) - 19)) if _started else 0.3)
+    time.sleep(min(100, 3.0 ** (len(G) - 8)) if _started else 0.3)
     _started.append(True)
     return components(G)
 

@@ -93,7 +93,7 @@ def test_runaway_memory_is_a_fault(tmp_path):
 
 
 def test_a_slow_method_is_not_said_to_hang():
-    given = nx.path_graph(24)
+    given = nx.path_graph(8)
     report = check(
         bugs.slow, axioms=["terminates"], graph=given, timeout=0.05, exhaustive=0, **QUICK
     )
