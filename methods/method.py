@@ -241,7 +241,10 @@ class Method(ABC):
             if time_limit is not None and not time_limit > 0:
                 raise InputError(f"the time limit must be positive, not {time_limit}")
             clock = Clock(time.monotonic() + (time_limit or math.inf), progress, interruptible=True)
-        return Solution(graph, self.answers(graph, seed, clock))
+        answers = self.answers(graph, seed, clock)
+        if (late := -clock.seconds_left) > 1:
+            answers.notes += (f"it ran {late:.0f} s past the time limit, as it could not stop",)
+        return Solution(graph, answers)
 
     def clusterings(self, graph: Any, weight: str | None = "weight") -> list[NodeSets]:
         """Every answer, each a list of sets of the graph's own nodes."""

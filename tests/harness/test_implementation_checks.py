@@ -9,6 +9,7 @@ import pytest
 
 from graphaxioms.harness import Verdict, check, corpus
 from graphaxioms.harness.axioms import AXIOMS
+from graphaxioms.harness.axioms.implementation import inputs
 from graphaxioms.harness.rows import claims_of
 from graphaxioms.harness.search.cell import Cell
 from graphaxioms.harness.search.plan import Plan, search
@@ -118,7 +119,10 @@ def test_a_large_graph_is_shrunk_to_its_fault(domain):
     assert result.counterexample.case.size == (10, 9, 0, 0)
 
 
-def test_the_checks_can_fail_for_a_built_in_method():
+def test_the_checks_can_fail_for_a_built_in_method(monkeypatch):
+    # The graphs that this method spoils must not be remembered for other tests.
+    monkeypatch.setattr(inputs, "_inputs", inputs._inputs.__wrapped__)
+
     def cluster(graph):
         graph.neighbours[0].clear()
         return ((0,),) if graph.n < 3 else graph.edges[99]

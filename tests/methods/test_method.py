@@ -6,7 +6,8 @@ from itertools import islice
 import networkx as nx
 import pytest
 
-from graphaxioms.methods import InputError, get
+from graphaxioms.methods import Graph, InputError, get
+from graphaxioms.methods.method import Clock
 
 
 def test_clusterings_hold_the_graphs_own_nodes():
@@ -42,3 +43,9 @@ def test_optima_are_listed_on_demand():
 def test_bad_graphs_are_refused(G, cause):
     with pytest.raises(InputError, match=cause):
         get("modularity").solve(G)
+
+
+def test_a_method_that_cannot_stop_says_how_late_it_was(monkeypatch):
+    monkeypatch.setattr(Clock, "seconds_left", -7)
+    (note,) = get("components").solve(Graph(2), time_limit=1).answers.notes
+    assert "7 s past the time limit" in note
