@@ -9,7 +9,7 @@ import numpy as np
 
 from ...methods import Graph, InputError, Method, get
 from ...methods.algorithms.annealing import glass_of, repulsion
-from ...methods.engines.glass import Glass
+from ...methods.algorithms.glass import Glass
 from ...methods.errors import unknown
 from ...methods.numbers import Integers, exact
 from ...methods.objectives.pairwise import PairObjective

@@ -9,7 +9,7 @@ from typing import TypeVar
 import loky
 import numpy as np
 
-from ...methods.engines.glass import Glass, anneal
+from ...methods.algorithms.glass import Glass, anneal
 from ...methods.numbers import Integers
 from ..progress import Advance
 from .model import effort, require_count

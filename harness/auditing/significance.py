@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...methods import Graph
-from ...methods.engines.glass import Glass
+from ...methods.algorithms.glass import Glass
 from ...methods.numbers import Integers
 from . import formulas
 from .model import Model, effort, modularity

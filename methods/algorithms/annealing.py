@@ -1,18 +1,18 @@
 """Simulated annealing of the Potts model (Reichardt and Bornholdt, 2006).
 
-The search is in floating point, in `engines/glass.py`. The score that it reports is exact.
+The search is in floating point, in `glass.py`. The score that it reports is exact.
 """
 
 from dataclasses import dataclass
 from fractions import Fraction
 
 from ..clustering import from_membership, singletons
-from ..engines.glass import Glass, anneal
 from ..errors import InputError
 from ..graph import Graph
 from ..method import UNLIMITED, Answer, Answers, Clock, Method
 from ..objectives.pairwise import PairObjective
 from ..objectives.potts import NullModel, potts_objective
+from .glass import Glass, anneal
 
 MAX_SWEEPS = 1_000_000
 
