@@ -117,8 +117,11 @@ def _cells(line: str, separator: str) -> Row:
 def _split(lines: Iterable[str], separator: str) -> Iterator[tuple[int, Row]]:
     if separator == " ":
         lines = (line.replace("\t", " ").strip() for line in lines)
-    padded = re.compile(rf'" +(?=[{separator.strip(" ")}\n])')
-    lines = (padded.sub('"', line + "\n") if '" ' in line else line + "\n" for line in lines)
+    if '" ' in (text := "\n".join(lines)):  # csv refuses spaces after a quoted cell
+        ends = f"{separator.strip(' ')}\n"
+        cell = rf'(?<![^{ends} ])("(?:[^"]|"")*+")(?: +(?![^{ends}]))?'
+        text = re.sub(cell, r"\1", text)
+    lines = (line + "\n" for line in text.split("\n"))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     done = 0
     try:

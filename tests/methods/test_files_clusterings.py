@@ -3,7 +3,7 @@
 import csv
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from graphaxioms.methods import Graph, InputError
@@ -69,6 +69,7 @@ LABELS = st.text("ab1 ,;|\t#%/'\"é", min_size=1, max_size=5).map(str.strip).fil
 
 
 @settings(max_examples=300)
+@example(homes={'" ,': 0})
 @given(
     st.dictionaries(LABELS | st.sampled_from(["node", "cluster"]), st.integers(0, 2), min_size=1)
 )
