@@ -23,7 +23,7 @@ class RememberingBatch:
     """A batch for any unseeded method defined on all graphs: a loop that recalls recent answers."""
 
     def __init__(self, method: Method) -> None:
-        @lru_cache(maxsize=2**17)
+        @lru_cache(maxsize=2**15)
         def answer_codes(n: int, code: int) -> tuple[int, ...]:
             answers = method.answers(codes.decode_graph(n, code))
             return tuple([codes.encode_clustering(answer.clustering) for answer in answers])

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 from ..results import Counterexample, Result, Verdict
 from ..search.cell import Cell
-from ..search.conclusion import conclude
+from ..search.conclusion import FEWEST_CASES, conclude
 from ..search.tally import Finding, Tally
 
 #: The share of time for a cell that has a counterexample, beside 1 for one that has none.
@@ -69,10 +69,11 @@ class Front:
         return 0 if smallest and not (axiom.has_kinds or method.outside) else _SHARE_ONCE_FOUND
 
     def result(self) -> Result:
-        result = conclude(self.cell, self.tally, replayed=self.replayed)
+        # The clock ends every run, which matters only where it left too few cases to go by.
+        starved = self.share == 1 and max(self.tally.judged, self.tally.graphs) < FEWEST_CASES
+        tally = replace(self.tally, cut_short=self.tally.cut_short or starved or not self.opened)
+        result = conclude(self.cell, tally, replayed=self.replayed)
         new = [c.id for c in result.counterexamples if self.is_new(Finding(c.case, c.violation))]
         varied = [f"{self.varied:,} more cases at drawn parameters"] * bool(self.varied)
-        untried = result.verdict is Verdict.INCONCLUSIVE and not (result.cases or result.skipped)
-        early = ["the time ran out first"] * untried
-        notes = (*result.notes, *varied, *early)
+        notes = (*result.notes, *varied)
         return replace(result, claimed=self.claimed, new_faults=tuple(new), notes=notes)

@@ -10,7 +10,7 @@ from .walk import Walk
 #: With less than this share of its cases judged, a search that found nothing is no evidence.
 _LEAST_JUDGED_SHARE = 0.1
 #: The same for a search that ran out of time before this many cases.
-_FEWEST_CASES = 100
+FEWEST_CASES = 100
 #: The size of a case with one node and nothing else.
 _SMALLEST = (1, 0, 0, 0)
 
@@ -50,7 +50,7 @@ def counterexample(cell: Cell, finding: Finding, proven: bool = False) -> Counte
 
 def _is_vacuous(tally: Tally) -> bool:
     """Whether the method answered on enough graphs, and no answer met the axiom's premise."""
-    enough = max(_FEWEST_CASES if tally.cut_short else 1, tally.outside)
+    enough = max(FEWEST_CASES if tally.cut_short else 1, tally.outside)
     return not (tally.judged or tally.undecided or tally.faults) and tally.graphs >= enough
 
 
@@ -59,7 +59,7 @@ def _verdict_without_finding(cell: Cell, tally: Tally) -> Verdict:
         return Verdict.UNREFUTED
     attempted = tally.judged + tally.outside + tally.undecided
     too_few = tally.judged <= _LEAST_JUDGED_SHARE * attempted or (
-        tally.cut_short and tally.judged < _FEWEST_CASES
+        tally.cut_short and tally.judged < FEWEST_CASES
     )
     needs_all = cell.axiom.needs_every_case or not cell.axiom.takes_any_graph(cell.method)
     return Verdict.INCONCLUSIVE if too_few or (needs_all and tally.undecided) else Verdict.UNREFUTED
