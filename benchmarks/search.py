@@ -76,10 +76,9 @@ def main():
         start = time.process_time()
         cases = run()
         seconds = time.process_time() - start
-        peer = peer or cases / seconds
-        print(
-            f"| {name} | {cases:,} | {seconds:.1f} | {cases / seconds:,.0f} | {cases / seconds / peer:,.0f} |"
-        )
+        rate = cases / seconds
+        peer = peer or rate
+        print(f"| {name} | {cases:,} | {seconds:.1f} | {rate:,.0f} | {rate / peer:,.0f} |")
 
 
 if __name__ == "__main__":

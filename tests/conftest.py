@@ -25,5 +25,5 @@ def cli(tmp_path, monkeypatch):
 
 @pytest.fixture(autouse=True)
 def _unwrapped_text(monkeypatch):
-    """Prose is wrapped to the width in COLUMNS, which readline leaves in the environment of workers."""
+    """Prose is wrapped to the width in COLUMNS, which readline sets for workers."""
     monkeypatch.delenv("COLUMNS", raising=False)
