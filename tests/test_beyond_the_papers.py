@@ -136,7 +136,8 @@ def test_consistency(found):
     gained = [cluster for cluster in clustering if any(u in cluster for u, _ in added)]
     splittable = gained if found["axiom"] == "refinement-consistency" else []
     for before, after in zip(answers(found["method"], G), answers(found["method"], H), strict=True):
-        assert before == {clustering}
+        assert clustering in before
+        assert (len(before) > 1) == (found["violation"]["verdict"] == "tie-dependent")
         for answer in after:
             assert not all(c in clustering or any(c < s for s in splittable) for c in answer)
 
