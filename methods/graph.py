@@ -52,10 +52,10 @@ class Graph:
         given = {}
         for label, neighbours in graph.adjacency():
             u = index[label]
-            for other in neighbours:
+            for other, data in neighbours.items():
                 if u <= (v := index[other]):
-                    if weight in neighbours[other]:
-                        given[len(edges)] = neighbours[other][weight]
+                    if data and weight in data:
+                        given[len(edges)] = data[weight]
                     edges.append((u, v))
         labels = tuple(index)
         if not given or list(given.values()).count(1) == len(given):
