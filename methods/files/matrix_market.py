@@ -29,7 +29,7 @@ def read(data: bytes, wanted: Wanted) -> Listing:
         labels = numbered(n)
         require_count(entries, "entries")
         _require_whole_entries(text, layout, field)
-        matrix = sparse.coo_array(scipy_io.mmread(io.BytesIO(text.encode())))
+        matrix = sparse.coo_array(scipy_io.mmread(io.BytesIO(text.encode()), spmatrix=False))
     except InputError:
         raise
     except (ValueError, OverflowError) as error:

@@ -10,6 +10,7 @@ from graphaxioms.harness.auditing import formulas
 from graphaxioms.harness.auditing.planted import pair_recovery, planted_benchmark, planted_graph
 from graphaxioms.harness.auditing.rewiring import rewired
 from graphaxioms.methods import Graph
+from graphaxioms.strategies import families
 
 
 def test_the_numbers_of_the_paper():
@@ -99,12 +100,15 @@ def test_weights_that_only_follow_degrees_are_no_modules():
 
 
 def test_a_clustering_that_beats_chance_and_misses_the_modules_does_not_just_pass():
-    G = nx.planted_partition_graph(4, 32, 0.45, 0.02, seed=1)
+    G = families.planted_partition([32] * 4, 0.45, 0.02, seed=1).to_networkx()
     halved = audit(G, [node // 16 for node in G], rewirings=19)
     assert (halved.p_value, halved.poorly_connected, halved.verdict) == (0.05, [], "doubtful")
     assert "nearer to chance" in halved.to_json()["summary"]
     two_merged = audit(G, [min(node // 32, 2) for node in G], rewirings=19)
-    assert "0.619, against its 0.509" in two_merged.to_json()["summary"]
+    planted, merged = (
+        nx.community.modularity(G, families.groups(sizes)) for sizes in ([32] * 4, [32, 32, 64])
+    )
+    assert f"{planted:.3f}, against its {merged:.3f}" in two_merged.to_json()["summary"]
 
 
 def test_too_few_rewirings_leave_it_undecided():

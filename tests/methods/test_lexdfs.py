@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from graphaxioms.methods import Graph, InputError, get
 from graphaxioms.methods.algorithms.lexdfs import visit_times
 from graphaxioms.methods.arcs import arcs_of
-from graphaxioms.strategies import draws, weighted_graphs
+from graphaxioms.strategies import draws, families, weighted_graphs
 
 SEEDS = st.integers(0, 2**32)
 
@@ -47,11 +47,12 @@ def test_the_answer_is_the_first_best_level(quality, G, seed):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_planted_clusters_are_recovered(seed):
-    G = nx.planted_partition_graph(12, 15, 0.9, 0.002, seed=seed)
+    G = families.planted_partition([15] * 12, 0.9, 0.002, seed)
     found = get("lexdfs").solve(G, seed=seed).clusterings[0]
-    cores = [max((group & cluster for cluster in found), key=len) for group in G.graph["partition"]]
-    assert all(core in found for core in cores)
-    assert sum(map(len, cores)) >= 0.97 * len(G)  # the end of a bridge may be left alone
+    groups = map(set, families.groups([15] * 12))
+    matched = [max((len(group & c), min(c)) for c in found) for group in groups]
+    assert len({cluster for _, cluster in matched}) == 12
+    assert sum(shared for shared, _ in matched) >= 0.97 * G.n  # the end of a bridge may stray
 
 
 def test_graphs_without_edges_give_singletons():
