@@ -9,8 +9,11 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import combinations
 
-from .clustering import Clustering
+import numpy as np
+
+from .clustering import Clustering, members
 from .graph import Edge, Graph
+from .numbers import Integers
 
 #: The most nodes whose pairs fit in an int64.
 MAX_NODES = 11
@@ -27,6 +30,12 @@ def encode(pairs: Iterable[Edge]) -> int:
 @lru_cache(maxsize=4096)
 def encode_clustering(clustering: Clustering) -> int:
     return sum(encode(combinations(cluster, 2)) for cluster in clustering)
+
+
+@cache
+def pairs_inside(n: int) -> Integers:
+    """For each subset of n nodes, by its bit mask, the code of the pairs within it."""
+    return np.array([encode(combinations(members(mask), 2)) for mask in range(1 << n)], np.int64)
 
 
 def bits(code: int) -> list[int]:

@@ -115,14 +115,10 @@ def _next_optimum(
 
 @kernel
 def all_optima(
-    n: int, graphs: Integers, terms: Integers, by_degree: bool
+    n: int, graphs: Integers, terms: Integers, by_degree: bool, pairs_inside: Integers
 ) -> tuple[Integers, Integers]:
     """Each optimum of each graph: the graph's position, and the clustering's pair code."""
     weights, table, best = _lane_arrays(n)
-    pairs_inside = np.zeros(1 << n, np.int64)
-    for v in range(n):
-        for rest in range(1 << v):
-            pairs_inside[(1 << v) + rest] = pairs_inside[rest] | rest << (v * (v - 1) // 2)
     positions, found = [np.int64(0)][:0], [np.int64(0)][:0]
     clusters = np.empty(n, np.int64)
     zero: Any = np.int64(0)  # a literal 0 would have numba compile the callee a second time

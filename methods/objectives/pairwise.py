@@ -155,7 +155,7 @@ class _PairBatch:
         return most * codes.pair_count(codes.MAX_NODES) * codes.MAX_NODES**2 < subsets.LANE_ROOM
 
     def answers(self, n: int, graphs: Integers) -> tuple[Integers, Integers]:
-        return subsets.all_optima(n, graphs, self._terms[n], self._by_degree)
+        return subsets.all_optima(n, graphs, self._terms[n], self._by_degree, codes.pairs_inside(n))
 
     def includes(self, n: int, graphs: Integers, clusterings: Integers) -> NDArray[np.bool_]:
         return subsets.are_optimal(n, graphs, clusterings, self._terms[n], self._by_degree)

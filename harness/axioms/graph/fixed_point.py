@@ -64,7 +64,9 @@ class FixedPoint(GraphAxiom):
         assert subject.batch
         position, clusterings = subject.batch.answers(n, graphs)
         answered = graphs[position]
-        rows, nodes, subgraphs, kept = _restrictions(n, answered, clusterings).T
+        rows, nodes, subgraphs, kept = _restrictions(
+            n, answered, clusterings, codes.pairs_inside(n)
+        ).T
         sizes, holds = np.bitwise_count(nodes), np.empty(len(rows), bool)
         for size in np.unique(sizes).tolist():
             same = np.flatnonzero(sizes == size)
@@ -88,12 +90,8 @@ def _parts(clustering: Clustering, effort: Effort) -> Iterator[Clustering]:
 
 
 @kernel
-def _restrictions(n: int, graphs: Integers, clusterings: Integers) -> Integers:
+def _restrictions(n: int, graphs: Integers, clusterings: Integers, inside: Integers) -> Integers:
     """Each proper union of clusters: its row, its nodes, and both codes on those nodes alone."""
-    inside = np.zeros(1 << n, np.int64)
-    for v in range(n):
-        for rest in range(1 << v):
-            inside[(1 << v) + rest] = inside[rest] | rest << (v * (v - 1) // 2)
     everyone = (1 << n) - 1
     found = [0][:0]
     for row in range(len(graphs)):
