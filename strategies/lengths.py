@@ -4,11 +4,11 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-import networkx as nx
 from hypothesis import strategies as st
 
 from ..methods.graph import Graph
 from ..methods.numbers import Exact
+from .networks import DrawnGraph
 from .weights import weighted_graphs
 
 #: A float holds each of these exactly.
@@ -29,18 +29,11 @@ def measured_graphs(min_nodes: int = 1, max_nodes: int = 8) -> st.SearchStrategy
     return st.tuples(graphs, st.binary(min_size=max_nodes + 1, max_size=max_nodes + 1)).map(decode)
 
 
-class _DrawnNetwork(nx.Graph):  # type: ignore[misc]
-    """A networkx graph whose repr rebuilds it, node weights included."""
-
-    def __repr__(self) -> str:
-        return f"nx.adjacency_graph({nx.adjacency_data(self)})"
-
-
 def graphs_with_lengths(min_nodes: int = 1, max_nodes: int = 8) -> st.SearchStrategy[Any]:
     """Connected networkx graphs in which each edge and each node has a positive "weight"."""
 
-    def converted(graph: Graph) -> _DrawnNetwork:
-        network = _DrawnNetwork(
+    def converted(graph: Graph) -> DrawnGraph:
+        network = DrawnGraph(
             replace(graph, weights=graph.weights or (1,) * len(graph.edges)).to_networkx()
         )
         for node, weight in enumerate(graph.node_weights or (1,) * graph.n):

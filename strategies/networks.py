@@ -16,6 +16,8 @@ class DrawnGraph(nx.Graph):  # type: ignore[misc]
     """A networkx graph whose repr rebuilds it, so that a falsifying example can be read."""
 
     def __repr__(self) -> str:
+        if any(data for _, data in self.nodes(data=True)):
+            return f"nx.adjacency_graph({nx.adjacency_data(self)})"
         as_data = nx.to_dict_of_dicts if nx.is_weighted(self) else nx.to_dict_of_lists
         return f"nx.Graph({as_data(self)})"
 
