@@ -110,13 +110,13 @@ class Campaign:
     def _variant(self, front: Front) -> Method:
         """Now and then, the method at other parameters. Only its own claims are tested there."""
         method, axiom = front.cell.method, front.cell.axiom
+        if self._random.random() > _VARIED:
+            return method
         family = (parameters.family(method.name), axiom.name)
         faulty = [(c.method, c.axiom) for c in self._stored]
         faulty += [cell for cell, other in self._fronts.items() if other.tally.findings]
         # One fault for a family is enough, or the corpus would gain a folder for each value.
-        if self._random.random() > _VARIED or any(
-            (parameters.family(name), broken) == family for name, broken in faulty
-        ):
+        if any((parameters.family(name), broken) == family for name, broken in faulty):
             return method
         variant = parameters.variant(method, self._random)
         return variant if axiom in claims_of(method) and axiom in claims_of(variant) else method
