@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Integral
 from pathlib import Path
-from typing import Any, Literal, Protocol, Self, TypeAlias
+from typing import Any, Literal, Protocol, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,7 @@ from .graphs.graph import Graph
 from .graphs.numbers import Integers, Score
 
 Domain: TypeAlias = Literal["any", "connected"]
+Outcome = TypeVar("Outcome")
 
 #: Groups of axioms that methods claim together.
 CONSISTENCY = frozenset(
@@ -54,6 +55,16 @@ class Batch(Protocol):
         """Whether each clustering is an answer on its graph. Equal graphs are best adjacent."""
 
 
+class Watch(Protocol):
+    """Runs outside code that works on a graph, so that a hang or a crash is blamed on that."""
+
+    def __call__(self, graph: Graph, action: Callable[[], Outcome], /) -> Outcome: ...
+
+
+def unwatched(graph: Graph, action: Callable[[], Outcome], /) -> Outcome:
+    return action()
+
+
 class Objective(ABC):
     """A score for any clustering of any weighted graph. Higher is better."""
 
@@ -69,7 +80,7 @@ class Objective(ABC):
         """Every best clustering, with no time limit and no scores."""
         return (answer.clustering for answer in self.optima(graph, engine, UNLIMITED))
 
-    def batch(self) -> Batch | None:
+    def batch(self, watch: Watch = unwatched) -> Batch | None:
         return None
 
     def remembering(self) -> Self:
@@ -170,7 +181,7 @@ class Method(ABC):
         if self.domain == "connected" and (parts := len(graph.components())) != 1:
             raise OutsideDomain(f"{self.name} needs a connected graph; this has {parts} components")
 
-    def batch(self) -> Batch | None:
+    def batch(self, watch: Watch = unwatched) -> Batch | None:
         """A way to answer many small unweighted graphs at once, if there is a faster one."""
         return None
 

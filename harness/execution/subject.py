@@ -52,7 +52,7 @@ class Subject:
         self.timeout, self.deadline = timeout, math.inf
         self.seeds = SEEDS if method.seeded else SEEDS[:1]
         # A batch answers every graph, also those that the domain leaves out.
-        self.batch = None if method.outside or method.domain != "any" else method.batch()
+        self.batch = self.method.batch(self._watch) if method.domain == "any" else None
         # Outside code is slow to ask again, while an exact method's answers hold on to a solver.
         remembered = 2**16 if method.outside and not method.exact else 128
         #: `fresh_answers`, but asking only once for each graph and seed.
@@ -99,6 +99,9 @@ class Subject:
             fault = error if isinstance(error, MethodFault) else MethodFault.crash(error)
             self.faults.append((fault, call))
             raise fault from None
+
+    def _watch(self, graph: Graph, action: Callable[[], Outcome], /) -> Outcome:
+        return self.call(Call(graph), action)
 
     def _attempt(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
         return action()

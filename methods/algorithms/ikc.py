@@ -15,7 +15,7 @@ from ..answers import UNLIMITED, Answer, Answers, Clock
 from ..errors import InputError
 from ..graphs.clustering import from_membership
 from ..graphs.graph import Graph
-from ..method import Batch, Method
+from ..method import Batch, Method, Watch, unwatched
 from .procedure import RememberingBatch
 
 
@@ -72,7 +72,7 @@ class _IterativeCores(Method):
         )
         return Answers(found, undecided=True, notes=(note,))
 
-    def batch(self) -> Batch:
+    def batch(self, watch: Watch = unwatched) -> Batch:
         return RememberingBatch(self)
 
 

@@ -15,7 +15,7 @@ from ..graphs import codes
 from ..graphs.clustering import from_clusters, singletons
 from ..graphs.graph import Graph
 from ..graphs.numbers import Bits, Integers
-from ..method import CONSISTENCY, Batch, Method
+from ..method import CONSISTENCY, Batch, Method, Watch, unwatched
 from ..objectives.axiomatic import ComponentsScore
 
 
@@ -29,7 +29,7 @@ class Procedure(Method):
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
         return Answers([Answer(from_clusters(self.cluster(graph)))])
 
-    def batch(self) -> Batch:
+    def batch(self, watch: Watch = unwatched) -> Batch:
         return RememberingBatch(self)
 
 

@@ -11,7 +11,7 @@ from ..errors import InputError, MethodFault, Undefined
 from ..graphs.clustering import Clustering, all_clusterings, singletons
 from ..graphs.graph import Graph
 from ..graphs.numbers import Score
-from ..method import Batch, Method, Objective
+from ..method import Batch, Method, Objective, Watch, unwatched
 
 Item = TypeVar("Item")
 
@@ -50,8 +50,8 @@ class Optimiser(Method):
     def unscored(self, graph: Graph) -> Iterator[Clustering]:
         return self.objective.best_clusterings(graph, self.engine)
 
-    def batch(self) -> Batch | None:
-        return None if self.engine == "maxsat" else self.objective.batch()
+    def batch(self, watch: Watch = unwatched) -> Batch | None:
+        return None if self.engine == "maxsat" else self.objective.batch(watch)
 
 
 def in_time(items: Iterable[Item], clock: Clock) -> Iterator[Item]:

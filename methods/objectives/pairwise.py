@@ -21,7 +21,7 @@ from ..graphs.clustering import Clustering, membership
 from ..graphs.graph import Graph
 from ..graphs.numbers import INT64_ROOM, Exact, Integers, common_scale
 from ..jit import kernel, suited_to
-from ..method import Batch, Objective
+from ..method import Batch, Objective, Watch, unwatched
 
 #: An empty array of weights stands for a weight of 1 on every edge.
 _ALL_ONE = np.zeros(0, np.int64)
@@ -109,7 +109,7 @@ class PairObjective(Objective):
         # With no weight at all, every node is alone and the score is taken as 0.
         return matrix, lambda value: Fraction(value + constant, over or 1)
 
-    def batch(self) -> Batch | None:
+    def batch(self, watch: Watch = unwatched) -> Batch | None:
         batch = _PairBatch(self)
         return batch if batch.fits_lanes() else None
 
