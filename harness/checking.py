@@ -20,13 +20,14 @@ from .execution.pool import Pool, open_pool
 from .execution.shipping import Target
 from .model.case import Case
 from .model.events import Advance, silent, telling
-from .model.results import Counterexample, Report, Violation
+from .model.results import Counterexample, Report, Result, Violation
 from .search import pipeline
 from .search.hangs import prober_for
 from .search.plan import Plan, Row, rows, stored_for
 from .search.prober import Search
 from .store import corpus as store
 from .store.recorder import Recorder
+from .views.announcements import Announcer, Say
 
 DEFAULT_EXHAUSTIVE = 7
 DEFAULT_EXAMPLES = 200
@@ -56,6 +57,7 @@ def check(
     jobs: int | None = None,
     scheduler: str | None = None,
     progress: Advance = silent,
+    announce: Say = silent,
 ) -> Report:
     """Search for the smallest cases on which methods break axioms.
 
@@ -97,6 +99,8 @@ def check(
         Walk on the Dask cluster at this address.
     progress
         Is called with what is being done, and the share of it that is finished or None.
+    announce
+        Is called with a line of text when a claim's fault is suspected, confirmed or taken back.
 
     Returns
     -------
@@ -113,7 +117,7 @@ def check(
     declared = {"objective": objective, "domain": domain, "weighted": weighted, "engine": engine}
     table = rows(methods, axioms, require, timeout=timeout, **declared)
     plan = plan_for(exhaustive, examples, seed, graph, reports, corpus)
-    return run(table, plan, reports, jobs, scheduler, progress)
+    return run(table, plan, reports, jobs, scheduler, progress, announce=announce)
 
 
 def plan_for(
@@ -149,13 +153,18 @@ def run(
     scheduler: str | None = None,
     progress: Advance = silent,
     session: str | None = None,
+    announce: Say = silent,
 ) -> Report:
     """Put each row through the pipeline. Runs of one `session` are known to be of the same code."""
     recorder = Recorder(_folder(reports))
     here = not scheduler and (jobs == 1 or (jobs is None and plan.exhaustive < _WORTH_PROCESSES))
     with nullcontext(Pool()) if here else open_pool(jobs, scheduler) as pool:
-        plan, listener = replace(plan, pool=pool), telling(progress, recorder)
-        results = [result for row in table for result in pipeline.run(row, plan, listener)]
+        plan, results = replace(plan, pool=pool), list[Result]()
+        for row in table:
+            with Announcer(announce, [claim.name for claim in row.claims]) as announcer:
+                cells = pipeline.run(row, plan, telling(progress, recorder, announcer))
+                announcer.settle(cells)
+            results += cells
     return recorder.saved(Report(tuple(results)), any(row.is_altered for row in table), session)
 
 
@@ -165,6 +174,7 @@ def replay(
     require: Iterable[str] = (),
     reports: str | PathLike[str] | None = None,
     progress: Advance = silent,
+    announce: Say = silent,
     **settings: Any,
 ) -> Report:
     """Judge each method's stored cases again, and try it on every graph in the corpus.
@@ -174,7 +184,7 @@ def replay(
     *methods
         As for `check`. With none, the built-in methods that have stored cases, on the axioms of
         those cases. A corpus file never makes outside code run.
-    axioms, require, reports, progress
+    axioms, require, reports, progress, announce
         As for `check`.
     **settings
         `objective`, `timeout`, `domain`, `weighted` and `engine`, as for `check`.
@@ -192,7 +202,7 @@ def replay(
         names = axioms or ([] if methods else dict.fromkeys(found.axiom for found in stored))
         aim = settings.get("objective") or (None if subject.aim else _stored_aim(stored))
         table += rows([method], names, require, **settings | {"objective": aim})
-    return run(table, plan, reports, progress=progress)
+    return run(table, plan, reports, progress=progress, announce=announce)
 
 
 def judge(method: MethodLike, axiom: str, case: Mapping[str, Any]) -> Violation | None:

@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from . import options
-from .terminal import print_report
+from .terminal import print_report, say
 
 
 @click.command("check")
@@ -49,7 +49,9 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
         settings["graph"] = _network(file, reading)
     elif any(reading.values()):
         raise click.UsageError("--format, --weight and --unweighted describe the file of --graph")
-    print_report(lambda advance: check(*methods, progress=advance, **settings), as_json)
+    print_report(
+        lambda advance: check(*methods, progress=advance, announce=say, **settings), as_json
+    )
 
 
 def _network(file: Path, reading: dict[str, Any]) -> object:

@@ -2,7 +2,6 @@
 
 import re
 import secrets
-import sys
 import time
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,7 @@ from typing import Any
 import click
 
 from . import options
-from .terminal import print_report
+from .terminal import print_report, say
 
 _UNITS = {"h": 3600, "m": 60, "s": 1}
 _PART = r"(\d+(?:\.\d+)?) ?(?:(h)(?:ours?)?|(m)(?:in|inutes?)?|(s)(?:ec|econds?)?) ?"
@@ -64,15 +63,11 @@ def command(
     from ..search.plan import rows
     from ..store import corpus
     from ..store.recorder import Recorder
-    from ..views import phrases, qualifiers
-
-    def say(line: str) -> None:
-        print(phrases.printable(line), file=sys.stderr, flush=True)
+    from ..views import announcements
 
     def announce(event: Event) -> None:
         if isinstance(event, Found):
-            found, what = event.counterexample, "new" if event.is_new else "smaller"
-            say(f"{what}: {phrases.headline(found)} [{found.id}: {qualifiers.size_text(found)}]")
+            say(announcements.line("new" if event.is_new else "smaller", event.counterexample))
 
     def search(advance: Advance) -> Report:
         table, recorder = rows(methods, **asked), Recorder(reports)

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from . import options
-from .terminal import print_report
+from .terminal import print_report, say
 
 
 @click.command("replay")
@@ -29,7 +29,7 @@ def command(methods: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     stored = dict.fromkeys(found.method for found in corpus.load(settings["reports"]))
     left_out = [] if methods else [name for name in stored if not is_self_contained(name)]
     print_report(
-        lambda advance: replay(*methods, progress=advance, **settings),
+        lambda advance: replay(*methods, progress=advance, announce=say, **settings),
         as_json,
         lambda report: text.replay(report, left_out),
     )

@@ -23,6 +23,11 @@ class Status(IntEnum):
     INTERRUPTED = 130
 
 
+def say(line: str) -> None:
+    """A line on standard error, now. A progress bar replaces `sys.stderr`, to stay below it."""
+    print(line, file=sys.stderr, flush=True)
+
+
 def print_report(
     search: Callable[["Advance"], "Report"],
     as_json: bool,

@@ -13,6 +13,7 @@ from ..model.case import Case
 from ..model.results import Counterexample, Panel, Report, Verdict, with_source
 
 _MOST_ITEMS = 40
+_LONGEST_GIST = 120
 #: Where the command line looks when it is given no `--reports`.
 _DEFAULT_FOLDER = Path("reports")
 
@@ -107,6 +108,12 @@ def headline(found: Counterexample) -> str:
         return f"{method} can break {found.axiom}, depending on ties"
     verb = "keeps failing" if found.violation.verdict is Verdict.PERSISTENT else "breaks"
     return f"{method} {verb} {found.axiom}"
+
+
+def gist(found: Counterexample) -> str:
+    """What went wrong, cut to fit a line: an exception's message can have any length."""
+    said = found.violation.summary
+    return said if len(said) <= _LONGEST_GIST else f"{said[:_LONGEST_GIST]}..."
 
 
 def show_command(key: str, folder: Path | None, *options: str) -> str:
