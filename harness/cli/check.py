@@ -42,7 +42,9 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
     METHOD is a built-in name, file.py:function or package.module:function, and then any :key=value
     parts. With none, compute Table 1 of Willson and Warnow.
     """
+    from ..axioms import named
     from ..checking import check
+    from ..views import text
 
     reading = {name: settings.pop(name) for name in ("format", "weight", "unweighted")}
     if file:
@@ -50,7 +52,9 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
     elif any(reading.values()):
         raise click.UsageError("--format, --weight and --unweighted describe the file of --graph")
     print_report(
-        lambda advance: check(*methods, progress=advance, announce=say, **settings), as_json
+        lambda advance: check(*methods, progress=advance, announce=say, **settings),
+        as_json,
+        lambda report: text.report(report, named=[named(name).name for name in settings["axioms"]]),
     )
 
 

@@ -37,11 +37,14 @@ def size_text(found: Counterexample) -> str:
         return f"first of a growing family that still fails at {counted(largest, 'node')}"
     if found.violation.verdict is Verdict.PERSISTENT:
         return "first of a series that keeps failing"
-    if found.case.intermittent:
-        standing = "intermittent: it did not recur in a fresh process"
-    else:
-        standing = "smallest possible" if found.minimal == "proven" else "not proven smallest"
-    return f"{graph_size(found.case.graph, ', ')}, {standing}"
+    return f"{graph_size(found.case.graph, ', ')}, {_standing(found)}"
+
+
+def size_parts(found: Counterexample) -> list[str]:
+    """`size_text`, with the part that many cases share set apart."""
+    if found.violation.verdict is Verdict.PERSISTENT or found.violation.largest:
+        return [size_text(found)]
+    return [graph_size(found.case.graph, ", "), _standing(found)]
 
 
 def case_notes(found: Counterexample) -> list[str]:
@@ -81,15 +84,19 @@ def caveats(result: Result) -> list[str]:
 
 def extent(result: Result) -> str:
     """How much was searched."""
-    searched = [] if result.verdict is Verdict.NOT_APPLICABLE else [_coverage(result)]
-    return "; ".join([*searched, *_shortfalls(result), *result.notes])
+    return "; ".join(_extent_parts(result))
 
 
 def evidence(result: Result) -> str:
     """All that a verdict rests on, for a view that has a line for each cell."""
+    return "; ".join(evidence_parts(result))
+
+
+def evidence_parts(result: Result) -> list[str]:
+    """The main evidence, and then each thing that qualifies it."""
     if found := result.counterexample:
-        return "; ".join([f"{found.id}: {size_text(found)}", *caveats(result)])
-    return extent(result)
+        return [f"{found.id}: {size_text(found)}", *caveats(result)]
+    return _extent_parts(result)
 
 
 def rests_on_search(result: Result) -> bool:
@@ -98,10 +105,14 @@ def rests_on_search(result: Result) -> bool:
 
 
 def footnotes(results: Iterable[Result]) -> dict[str, str]:
-    """A letter for each caveat of these cells: a to z, then aa and so on."""
+    """A letter for each caveat of these cells."""
+    return lettered(caveat for result in results for caveat in caveats(result))
+
+
+def lettered(said: Iterable[str]) -> dict[str, str]:
+    """A letter for each text: a to z, then aa and so on."""
     letters = ("".join(word) for size in count(1) for word in product(ascii_lowercase, repeat=size))
-    said = dict.fromkeys(caveat for result in results for caveat in caveats(result))
-    return dict(zip(said, letters, strict=False))
+    return dict(zip(dict.fromkeys(said), letters, strict=False))
 
 
 def footnote_marks(result: Result, letters: Mapping[str, str]) -> str:
@@ -120,6 +131,17 @@ def defaults_key(report: Report) -> list[str]:
     defaults = {name: _defaults(name) for name in dict.fromkeys(r.method for r in report)}
     said = "; ".join(f"{name} has {values}" for name, values in defaults.items() if values)
     return [f"Default parameters: {said}."] if said else []
+
+
+def _standing(found: Counterexample) -> str:
+    if found.case.intermittent:
+        return "intermittent: it did not recur in a fresh process"
+    return "smallest possible" if found.minimal == "proven" else "not proven smallest"
+
+
+def _extent_parts(result: Result) -> list[str]:
+    searched = [] if result.verdict is Verdict.NOT_APPLICABLE else [_coverage(result)]
+    return [*searched, *_shortfalls(result), *result.notes]
 
 
 def _coverage(result: Result) -> str:

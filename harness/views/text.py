@@ -2,8 +2,10 @@
 
 import shutil
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import zip_longest
+from typing import NamedTuple
 
 from ..model.case import Case
 from ..model.results import Counterexample, Panel, Report, Result, Verdict
@@ -19,16 +21,29 @@ class Unbroken(str):
     """Text that is never wrapped, such as a command to copy."""
 
 
-def report(results: Report) -> str:
-    """The table, each counterexample that matters, and which claims fail."""
-    alone = len(set(map(results.name, results))) == 1
-    shown = [r for r in results if alone or r.breaks_claim or r.leaves_claim_undecided]
-    found = [counterexample(found) for result in shown for found in result.counterexamples]
-    return "\n\n".join([_listing(results) if alone else _grids(results), *found, claims(results)])
+def report(results: Report, named: Container[str] = ()) -> str:
+    """The cases against claims, the table, and which claims fail.
+
+    One method's other findings get a line each, with the command that shows them. They are given
+    in full below the table if there is no such command, if their axiom was `named` by the user,
+    or if no other axiom has a finding.
+    """
+    against_claims = [counterexample(c) for r in results if _fails(r) for c in r.counterexamples]
+    if len(set(map(results.name, results))) != 1:
+        return "\n\n".join([_grids(results), *against_claims, claims(results)])
+    with_findings = [r for r in results if r.counterexamples]
+    others = [r for r in with_findings if not _fails(r)]
+    brief = [
+        r
+        for r in others
+        if with_findings[1:] and r.axiom not in named and all(c.address for c in r.counterexamples)
+    ]
+    in_full = [counterexample(c) for r in others if r not in brief for c in r.counterexamples]
+    return "\n\n".join([*against_claims, _listing(results, brief), *in_full, claims(results)])
 
 
 def replay(results: Report, left_out: Sequence[str] = ()) -> str:
-    """What is newly broken, still broken and fixed."""
+    """What is newly found, still broken and fixed. The corpus cannot tell when a fault began."""
 
     def row(result: Result, *said: str) -> tuple[str, ...]:
         return "", results.name(result), result.axiom + "*" * result.claimed, *said
@@ -39,7 +54,7 @@ def replay(results: Report, left_out: Sequence[str] = ()) -> str:
     caveats = [(r, "; ".join(qualifiers.caveats(r))) for r in results]
     undecided = Verdict.INCONCLUSIVE
     always = {
-        "newly broken": [row(r, c.id, qualifiers.size_text(c)) for r, c in new],
+        "newly found": [row(r, c.id, qualifiers.size_text(c)) for r, c in new],
         "still broken": [row(r, id_, sizes.get(id_, "")) for r, id_, fails in stored if fails],
         "fixed, and kept as regressions": [row(r, id_) for r, id_, fails in stored if not fails],
     }
@@ -103,11 +118,55 @@ def columns(rows: Sequence[Sequence[object]], width: int | None = None) -> str:
     return "\n".join(map(str.rstrip, lines))
 
 
-def _listing(results: Report) -> str:
-    """One method, with a line for each axiom."""
-    lines = [(r.axiom, qualifiers.marked(r), qualifiers.evidence(r)) for r in results]
+def _fails(result: Result) -> bool:
+    return result.breaks_claim or result.leaves_claim_undecided
+
+
+class _Line(NamedTuple):
+    """A line of one method's table."""
+
+    cells: tuple[str, ...]
+    #: The main evidence, and then what qualifies it.
+    evidence: list[str]
+
+    def row(self, letters: Mapping[str, str]) -> tuple[str, ...]:
+        """With a mark in place of each qualifier that is a footnote."""
+        main, rest = self.evidence[:1], self.evidence[1:]
+        said = "; ".join([*main, *(part for part in rest if part not in letters)])
+        marks = ",".join(sorted(letters[part] for part in rest if part in letters))
+        return *self.cells, f"{said} [{marks}]" if marks else said
+
+
+def _listing(results: Report, brief: Sequence[Result]) -> str:
+    """One method: a line for each axiom, claims first, and then for each of the `brief` cases."""
+    ordered = sorted(results, key=lambda r: (not _fails(r), not r.claimed))
+    axioms = [
+        _Line((r.axiom, qualifiers.marked(r)), qualifiers.evidence_parts(r))
+        for r in ordered
+        if r not in brief
+    ]
+    findings = [
+        _Line(
+            (r.axiom, found.violation.verdict + "*" * r.claimed, phrases.show_command(*address)),
+            [*qualifiers.size_parts(found), *qualifiers.caveats(r)],
+        )
+        for r in brief
+        for found in r.counterexamples
+        if (address := found.address)
+    ]
+    uses = Counter(part for line in axioms + findings for part in line.evidence[1:])
+    letters = qualifiers.lettered(part for part, count in uses.items() if count > 1)
+    method = phrases.printable(results.results[0].method)
+    blocks = [f"{method}\n{columns([line.row(letters) for line in axioms])}".rstrip()]
+    if findings:
+        rows = [line.row(letters) for line in findings]
+        blocks.append(f"Findings that break no claim:\n{columns(rows)}")
     key = paragraph(" ".join([qualifiers.CLAIM_KEY, *qualifiers.defaults_key(results)]))
-    return f"{phrases.printable(results.results[0].method)}\n{columns(lines)}\n\n{key}"
+    return "\n\n".join([*blocks, f"{_footnotes(letters)}\n{key}".lstrip()])
+
+
+def _footnotes(letters: Mapping[str, str]) -> str:
+    return columns([(f"[{letter}]", caveat) for caveat, letter in letters.items()])
 
 
 def _grids(results: Report) -> str:
@@ -130,7 +189,7 @@ def _grids(results: Report) -> str:
             count += 1
         blocks.append(grid(methods[:count]))
         methods = methods[count:]
-    blocks.append(columns([(f"[{letter}]", caveat) for caveat, letter in letters.items()]))
+    blocks.append(_footnotes(letters))
     key = [qualifiers.CLAIM_KEY, *qualifiers.CELL_KEY, *qualifiers.defaults_key(results)]
     blocks.append("\n".join(map(paragraph, [*key, *_how_to_show(results)])))
     return "\n\n".join(filter(None, blocks))

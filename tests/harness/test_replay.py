@@ -12,7 +12,7 @@ def cluster(G):
 """
 
 
-def test_replay_tells_fixed_from_newly_broken(cli, tmp_path):
+def test_replay_tells_fixed_from_newly_found(cli, tmp_path):
     (tmp_path / "mine.py").write_text(BUGGY)
     first = cli("replay", "mine.py:cluster", "--axiom", "valid-partition", "--json")
     (result,) = json.loads(first.stdout)["results"]
@@ -21,7 +21,7 @@ def test_replay_tells_fixed_from_newly_broken(cli, tmp_path):
     (tmp_path / "mine.py").write_text(BUGGY.replace("if len(c) > 1", "") + "    \n")
     second = cli("replay", "mine.py:cluster", "--axiom", "valid-partition")
     assert second.exit_code == 0
-    assert second.stdout.startswith("newly broken: 0\n\nstill broken: 0\n\nfixed")
+    assert second.stdout.startswith("newly found: 0\n\nstill broken: 0\n\nfixed")
     assert result["counterexample"]["id"] in second.stdout
     assert len(corpus.load(tmp_path / "reports", shipped=False)) == 1
 
