@@ -53,9 +53,11 @@ def command(
 ) -> None:
     """Search larger graphs with fresh seeds until the time is up.
 
-    Findings are stored as they come. A fault that is already in the corpus does not fail the run.
+    Findings for claims and for each --axiom go to the corpus as they come. A fault that is already
+    there does not fail the run.
     """
     deadline = time.monotonic() + seconds
+    from ..axioms import named
     from ..execution.pool import open_pool
     from ..fuzzing.campaign import Campaign, what_is_new
     from ..model.events import Advance, Event, Found, telling
@@ -63,7 +65,9 @@ def command(
     from ..search.plan import rows
     from ..store import corpus
     from ..store.recorder import Recorder
-    from ..views import announcements
+    from ..views import announcements, text
+
+    chosen = list(map(named, asked["axioms"]))
 
     def announce(event: Event) -> None:
         if isinstance(event, Found):
@@ -72,9 +76,8 @@ def command(
     def search(advance: Advance) -> Report:
         table, recorder = rows(methods, **asked), Recorder(reports)
         start = secrets.randbits(32) if seed is None else seed
-        campaign = Campaign(
-            table, corpus.load(reports), start, telling(advance, recorder, announce)
-        )
+        listener = telling(advance, recorder, announce)
+        campaign = Campaign(table, corpus.load(reports), start, listener, chosen)
         say(f"seed {start}")
         with open_pool(jobs, scheduler) as pool:
             report = campaign.run(pool, deadline)
@@ -82,4 +85,5 @@ def command(
             say("every fault that breaks a claim was already in the corpus")
         return recorder.saved(report, any(row.is_altered for row in table))
 
-    print_report(search, as_json, deciding=what_is_new)
+    names = [axiom.name for axiom in chosen]
+    print_report(search, as_json, lambda report: text.report(report, names), what_is_new)

@@ -1,7 +1,8 @@
 """A fuzzing run: short runs of the pipeline in a pool, until the time is up."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Container, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -57,9 +58,20 @@ class _Round(NamedTuple):
 
 
 class Campaign:
+    """The listener hears only of findings for claims, and for the axioms that the user `named`.
+
+    It stores what it hears of, and a corpus should not fill with failures that nobody minds.
+    """
+
     def __init__(
-        self, rows: Sequence[Row], stored: Sequence[Counterexample], seed: int, listener: Listener
+        self,
+        rows: Sequence[Row],
+        stored: Sequence[Counterexample],
+        seed: int,
+        listener: Listener,
+        named: Container[Axiom] = (),
     ) -> None:
+        self._named = named
         self._stored, self._random, self._listener = stored, Random(seed), listener
         self._asked = list(map(self._table, rows))
         self._variants: list[_Table] = []
@@ -96,14 +108,19 @@ class Campaign:
         return _Table(Executor(row.target), stored_for(row.target.method, self._stored), cells)
 
     def _rounds(self, whole: float) -> Iterator[_Round | None]:
-        """Each group's replay, then drawing without end. None while there is nothing to start."""
+        """Each group's replay, then drawing without end. None while there is nothing to start.
+
+        A replay can take much of a short run, so claims are drawn for before the others' replays.
+        """
         groups = [
             (table, group)
             for table in self._asked
             for group in together(table.executor.target.method, table.cells.values())
         ]
-        for table, group in groups:
-            yield _Round(table, group, Plan(table.stored, replay=True))
+        replays = [_Round(table, group, Plan(table.stored, replay=True)) for table, group in groups]
+        unclaimed = deque(due for due in replays if not due.table.cells[due.axioms[0]].claimed)
+        yield from [due for due in replays if due not in unclaimed]
+        head_start = len(groups)
         seconds = min(_LONGEST_ROUND, max(_SHORTEST_ROUND, whole / (4 * len(groups) + 1)))
         turns: dict[tuple[_Table, tuple[Axiom, ...]], float] = {}
         while True:
@@ -112,9 +129,13 @@ class Campaign:
                 for table, group in groups
                 for axioms, share in _shares(table, group)
             }
+            if unclaimed and (head_start <= 0 or not shares):
+                yield unclaimed.popleft()
+                continue
             if not shares:
                 yield None
                 continue
+            head_start -= 1
             now = min((turns[key] for key in shares if key in turns), default=0)
             table, axioms = due = min(shares, key=lambda key: turns.setdefault(key, now))
             turns[due] += 1 / shares[due]
@@ -175,7 +196,7 @@ class Campaign:
             own = table.cells.setdefault(cell.axiom, Cell(cell.axiom, cell.claimed, asked=False))
             own.absorb(cell)
             for found in news(method, own):
-                if not found.equalled_by:
+                if (own.claimed or own.axiom in self._named) and not found.equalled_by:
                     self._listener(found)
             if done.original:
                 varied = done.original.varied

@@ -10,6 +10,7 @@ import pytest
 from processes import GRAPHAXIOMS
 
 from graphaxioms.harness import Report, check
+from graphaxioms.harness.axioms import named
 from graphaxioms.harness.execution.pool import Pool
 from graphaxioms.harness.fuzzing import campaign as fuzzing
 from graphaxioms.harness.fuzzing.campaign import Campaign, what_is_new
@@ -59,11 +60,12 @@ class CountedPool(Pool):
 def campaign(tmp_path, monkeypatch):
     monkeypatch.setattr(fuzzing, "_EXAMPLES", 40)
 
-    def run(methods, names, rounds):
+    def run(methods, names, rounds, chosen=()):
         events, pool = [], CountedPool(rounds)
         listener = telling(silent, Recorder(tmp_path), events.append)
+        table, chosen = rows(methods, names, ()), list(map(named, chosen))
         with pytest.raises(Enough):
-            Campaign(rows(methods, names, ()), corpus.load(tmp_path), 0, listener).run(pool, 1e9)
+            Campaign(table, corpus.load(tmp_path), 0, listener, chosen).run(pool, 1e9)
         return [event for event in events if isinstance(event, Found)], pool.seen
 
     return run
@@ -99,7 +101,7 @@ def test_a_smaller_case_is_kept_and_announced(campaign, tmp_path):
     case = found.case
     padded = replace(case, graph=case.graph.beside(Graph(1)), clustering=(*case.clustering, (4,)))
     corpus.store(tmp_path, replace(found, case=padded, minimal="local"))
-    news, _ = campaign([method], [axiom], rounds=12)
+    news, _ = campaign([method], [axiom], rounds=12, chosen=[axiom])
     assert [found.is_new for found in news] == [False]
     assert sorted(c.case.graph.n for c in corpus.load(tmp_path, shipped=False)) == [4, 5]
 
@@ -107,6 +109,22 @@ def test_a_smaller_case_is_kept_and_announced(campaign, tmp_path):
 def crashing(graph):
     assert len(graph.edges) < 3
     return graph.components()
+
+
+def test_only_findings_for_claims_and_named_axioms_are_stored(campaign, tmp_path):
+    def whole(graph):
+        assert len(graph.edges) < 3
+        return [range(graph.n)]
+
+    def stored_after(**chosen):
+        method, names = Procedure(name="planted", cluster=whole), ["no-crash", "connected-clusters"]
+        news, _ = campaign([method], names, rounds=8, **chosen)
+        stored = corpus.load(tmp_path, shipped=False)
+        return {new.counterexample.axiom for new in news}, {found.axiom for found in stored}
+
+    assert stored_after() == ({"no-crash"}, {"no-crash"})
+    assert stored_after() == (set(), {"no-crash"})
+    assert stored_after(chosen=["connected-clusters"])[1] == {"no-crash", "connected-clusters"}
 
 
 def test_a_known_fault_of_a_check_that_was_left_out_is_not_new(campaign, tmp_path):
@@ -128,6 +146,11 @@ def test_a_method_that_always_crashes_fails_only_its_first_run():
 def test_hangs_are_looked_for_before_anything_waits_on_them(campaign):
     _, seen = campaign(["nodes"], ["connectivity", "terminates"], rounds=2)
     assert [axioms for _, axioms in seen] == [["terminates"], ["connectivity"]]
+
+
+def test_claims_are_drawn_for_before_the_last_of_the_other_replays(campaign):
+    _, seen = campaign(["nodes"], ["connected-clusters", "richness", "no-crash"], rounds=3)
+    assert [axioms for _, axioms in seen] == [["no-crash"], ["connected-clusters"], ["no-crash"]]
 
 
 def test_time_goes_where_nothing_is_found_and_parameters_are_drawn(campaign):
