@@ -55,7 +55,7 @@ _DEGENERATE: Sequence[Callable[[int], Graph]] = (
 )
 
 
-def _decoded(
+def decoded(
     decode: Callable[[Base, bytes], Value], base: st.SearchStrategy[Base], length: int
 ) -> st.SearchStrategy[Value]:
     """What `decode` makes of a value from `base` and this many bytes."""
@@ -63,23 +63,28 @@ def _decoded(
     return st.tuples(base, data).map(lambda drawn: decode(*drawn))
 
 
-def _picked(options: Sequence[Value], byte: int) -> Value:
+def picked(options: Sequence[Value], byte: int) -> Value:
     """One of the options, each about as likely. A lower byte picks an earlier one."""
     return options[byte * len(options) // 256]
+
+
+def node_counts(min_nodes: int, max_nodes: int) -> st.SearchStrategy[int]:
+    if not 1 <= min_nodes <= max_nodes <= MAX_NODES:
+        raise InputError(f"need 1 <= min_nodes <= max_nodes <= {MAX_NODES}")
+    return st.integers(min_nodes, max_nodes)
 
 
 def graphs(
     min_nodes: int = 1, max_nodes: int = 10, *, shape: Shape | None = None, connected: bool = False
 ) -> st.SearchStrategy[Graph]:
     """Simple unweighted graphs of one shape, or of all."""
-    if not 1 <= min_nodes <= max_nodes <= MAX_NODES:
-        raise InputError(f"need 1 <= min_nodes <= max_nodes <= {MAX_NODES}")
+    sizes = node_counts(min_nodes, max_nodes)
     if shape is not None and shape not in get_args(Shape):
         raise unknown("shape", shape, get_args(Shape))
     if shape == "disconnected":
         if connected or max_nodes < 2:
             raise InputError("a disconnected graph has two nodes or more, and is not connected")
-        min_nodes = max(min_nodes, 2)
+        sizes = node_counts(min_nodes := max(min_nodes, 2), max_nodes)
     # There are few degenerate graphs, so they come up half as often as each other shape.
     shapes = [shape] if shape else [*_MODELS, *_MODELS, "degenerate"]
     # One byte for each node and for each pair, then one for the shape and three for its model.
@@ -94,7 +99,7 @@ def graphs(
         graph = _shaped(shapes[data[-4] % len(shapes)], present, nodes, pairs, fractions)
         return _joined(graph) if connected else graph
 
-    return _decoded(decode, st.integers(min_nodes, max_nodes), length)
+    return decoded(decode, sizes, length)
 
 
 def _shaped(
@@ -152,7 +157,7 @@ def bridged_blocks(min_nodes: int, max_nodes: int) -> st.SearchStrategy[Graph]:
         return Graph.of(n, [*graph.edges, *((u, v) for u, v in extra if u != v)])
 
     length = 4 * max_nodes + 5
-    return _decoded(decode, st.integers(min_nodes, max_nodes), length)
+    return decoded(decode, st.integers(min_nodes, max_nodes), length)
 
 
 _WHOLE: tuple[Exact, ...] = (1, 2, 3, 4, 5, 10)
@@ -190,18 +195,18 @@ def weighted_graphs(
     length = codes.pair_count(max_nodes + 1) + max_nodes + 3
 
     def decode(graph: Graph, data: bytes) -> Graph:
-        palette = _picked(_PALETTES, data[-1])
+        palette = picked(_PALETTES, data[-1])
         if zeros and data[-2] >= 192:
             palette = (*palette, 0)
-        chance = _picked(_LOOP_CHANCES, data[-3]) if loops else 0
+        chance = picked(_LOOP_CHANCES, data[-3]) if loops else 0
         looped = [(v, v) for v in range(graph.n) if data[-4 - v] >= 256 - chance]
         weighted = graph.with_edges(
-            (u, v, _picked(palette, data[codes.pair_count(v + 1) + u]))
+            (u, v, picked(palette, data[codes.pair_count(v + 1) + u]))
             for u, v in sorted([*graph.edges, *looped])
         )
         return _reconnected(weighted) if connected else weighted
 
-    return _decoded(decode, plain, length)
+    return decoded(decode, plain, length)
 
 
 def _reconnected(graph: Graph) -> Graph:
@@ -220,12 +225,12 @@ def measured_graphs(min_nodes: int = 1, max_nodes: int = 8) -> st.SearchStrategy
     """Connected graphs with positive lengths and no self-loops. Half have node weights."""
 
     def decode(graph: Graph, data: bytes) -> Graph:
-        weights = tuple(_picked(_NODE_WEIGHTS, byte) for byte in data[1 : graph.n + 1])
+        weights = tuple(picked(_NODE_WEIGHTS, byte) for byte in data[1 : graph.n + 1])
         unweighted = data[0] < 128 or set(weights) == {1}
         return graph if unweighted else replace(graph, node_weights=weights)
 
     with_lengths = weighted_graphs(min_nodes, max_nodes, connected=True, loops=False, zeros=False)
-    return _decoded(decode, with_lengths, max_nodes + 1)
+    return decoded(decode, with_lengths, max_nodes + 1)
 
 
 def clusterings(n: int) -> st.SearchStrategy[Clustering]:
@@ -237,7 +242,7 @@ def clusterings(n: int) -> st.SearchStrategy[Clustering]:
             home.append(min(byte % max_clusters, max(home, default=-1) + 1))
         return from_membership(home)
 
-    return _decoded(decode, st.integers(1, max(n, 1)), n)
+    return decoded(decode, st.integers(1, max(n, 1)), n)
 
 
 def consistent_edits(
