@@ -1,12 +1,17 @@
 """`parametrize_with_axioms`: one pytest test for each claim."""
 
+import hashlib
 import inspect
+import math
 import os
+import pickle
+import sys
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -15,11 +20,16 @@ from ..methods.errors import InputError, unknown
 from ..methods.method import Method
 from ..methods.registry import MethodLike, get, short_name
 from .axioms import named
+from .axioms.implementation.faults import FaultCheck
 from .checking import check, plan_for, run
 from .execution import worker
+from .execution.limits import TIMEOUT
+from .execution.shipping import Target
 from .model.results import Counterexample, Report, Result, Verdict
-from .pytest_plugin import FIELDS, PREFIX
-from .search.plan import Plan, rows, stored_for
+from .pytest_plugin import FIELDS, PREFIX, Sharing
+from .search.cell import Cell
+from .search.pipeline import together
+from .search.plan import Plan, Row, rows, stored_for
 from .views import phrases, qualifiers, text
 
 #: The same in every process of one run of pytest.
@@ -61,10 +71,12 @@ def parametrize_with_axioms(
     if "axioms" in settings:
         raise InputError("each claim is a test; choose among them with pytest's -k")
     listed = [methods] if isinstance(methods, str | Method) or callable(methods) else list(methods)
-    table = [(method, rows([method], (), require)[0]) for method in listed]
-    if listed:
-        rows(listed, (), ())  # which refuses two functions of one name
-    expected: dict[str, dict[str, str]] = {row.target.method.name: {} for _, row in table}
+    require = [require] if isinstance(require, str) else list(require)
+    table = [(method, Row.of(_unpacked(method), (), require)) for method in listed]
+    names = Counter(row.target.method.name for _, row in table)
+    if namesakes := [method for method, row in table if names[row.target.method.name] > 1]:
+        rows(namesakes, (), ())  # which refuses two functions of one name
+    expected: dict[str, dict[str, str]] = {name: {} for name in names}
     for (method, axiom), reason in (expected_failures or {}).items():
         if (name := get(method).name) not in expected:
             raise unknown("method in expected_failures", name, expected)
@@ -81,6 +93,11 @@ def parametrize_with_axioms(
     return pytest.mark.parametrize("axiom_check", cases, indirect=True)
 
 
+def _unpacked(method: MethodLike) -> Target:
+    """Enough to tell its claims. Packing is slow, and must wait for the test's setup anyway."""
+    return Target(get(method), None, TIMEOUT, isinstance(method, str), uuid.uuid4())
+
+
 def _those_for(function: Callable[..., object], settings: Mapping[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in settings.items() if k in inspect.signature(function).parameters}
 
@@ -94,24 +111,29 @@ class _Claim:
     plan: Plan
     settings: Mapping[str, Any]
 
-    def for_test(self, test: pytest.Item) -> Callable[[], Result]:
-        return partial(self._run, test)
+    def for_test(self, test: pytest.Item, sharing: Sharing | None = None) -> Callable[[], Result]:
+        return partial(self._run, test, sharing)
 
-    def _run(self, test: pytest.Item) -> Result:
+    def _run(self, test: pytest.Item, sharing: Sharing | None) -> Result:
         __tracebackhide__ = True
-        plan, reason = self.plan, self.expected.get(self.axiom)
-        if reason is not None:
-            # With no time budget the search is the same each time, however busy the machine is.
-            plan = replace(plan, budget=float("inf"))
         declared = _those_for(get, self.settings) | {"timeout": self.settings.get("timeout")}
-        (row,) = table = rows([self.method], [self.axiom], [self.axiom], **declared)
-        report = run(table, plan, **_those_for(run, self.settings), session=_SESSION)
+        target, reason = Target.of(self.method, **declared), self.expected.get(self.axiom)
+        group = self._group(target.method, sharing.fellows()) if sharing else {}
+        if sharing and len(group) > 1 and target.parcel:
+            axioms = list(group.values())
+            key = list(group), _situation(target.parcel)
+            report = self._own_part(
+                sharing.once(key, partial(self._search, target, axioms)), axioms
+            )
+        else:
+            report = self._search(target, [self.axiom])
         result = report.results[0]
         values = map(
             phrases.printable, (result.method, result.axiom, result.verdict, _evidence(result))
         )
         test.user_properties += zip((PREFIX + field for field in FIELDS), values, strict=True)
-        if complaints := list(self._complaints(report, stored_for(row.target.method, plan.stored))):
+        stored = stored_for(target.method, self.plan.stored)
+        if complaints := list(self._complaints(report, stored)):
             pytest.fail("\n\n".join(complaints), pytrace=False)
         if reason is not None:
             if result.breaks_claim or result.leaves_claim_undecided:
@@ -121,6 +143,41 @@ class _Claim:
         if result.verdict is Verdict.NOT_APPLICABLE:
             pytest.skip(qualifiers.extent(result))
         return result
+
+    def _group(self, method: Method, fellows: Mapping[str, "_Claim"]) -> dict[str, str]:
+        """Those tests that the pipeline can search for along with this one, with their axioms."""
+        axioms = {
+            test: claim.axiom
+            for test, claim in fellows.items()
+            if claim.method is self.method and claim.axiom not in self.expected
+        }
+        if len(set(axioms.values())) < len(axioms):  # a test that is repeated searches again
+            return {}
+        cells = [Cell(named(axiom), claimed=True) for axiom in axioms.values()]
+        for group in together(method, cells):
+            if named(self.axiom) in group:
+                return {test: axiom for test, axiom in axioms.items() if named(axiom) in group}
+        return {}
+
+    def _search(self, target: Target, axioms: Sequence[str]) -> Report:
+        """Each axiom brings its own test's budget, so that sharing makes no search smaller."""
+        __tracebackhide__ = True
+        # With no time budget the search is the same each time, however busy the machine is.
+        budget = math.inf if self.axiom in self.expected else self.plan.budget * len(axioms)
+        row, plan = Row.of(target, axioms, axioms), replace(self.plan, budget=budget)
+        return run([row], plan, **_those_for(run, self.settings), session=_SESSION)
+
+    def _own_part(self, report: Report, axioms: Sequence[str]) -> Report:
+        """What a search for this claim alone reports: its result, and what broke on the way."""
+        own = [result for result in report if result.axiom == self.axiom]
+        on_the_way = [
+            result
+            for result in report
+            if result.axiom != self.axiom
+            and result.counterexamples
+            and (result.axiom not in axioms or isinstance(named(result.axiom), FaultCheck))
+        ]
+        return Report((*own, *on_the_way))
 
     def _complaints(self, report: Report, stored: list[Counterexample]) -> Iterator[str]:
         """The first line is what pytest's summary shows."""
@@ -144,6 +201,15 @@ class _Claim:
             yield from map(text.counterexample, shown)
             if not shown:
                 yield phrases.printable(qualifiers.extent(result))
+
+
+def _situation(parcel: bytes) -> str:
+    """A digest of all that a worker is given: the method, variables, patches and environment."""
+    contents = pickle.loads(parcel)
+    contents = contents._replace(caller=0, patches=sorted(contents.patches))
+    environment = sorted(item for item in os.environ.items() if not item[0].startswith("PYTEST_"))
+    situation = contents, environment, Path.cwd(), sys.executable
+    return hashlib.sha256(repr(situation).encode()).hexdigest()
 
 
 def _evidence(result: Result) -> str:
