@@ -1,16 +1,23 @@
 """Graph-aware shrinking: the moves that make a graph simpler, boldest first."""
 
 import math
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from ..methods.graphs.graph import Edge, Graph
-from ..methods.graphs.numbers import Exact
+from ..methods.graphs.numbers import Exact, exact
 
 Item = TypeVar("Item")
+
+#: A self-loop or a weight of 0 is odder than a dozen tenths, and plainer than a weight of 10⁻⁹.
+_ODDITY = 1000
+#: Up to here, there are few enough pairs of nodes to try an edge between each.
+_FEW_NODES = 8
 
 
 class Move(NamedTuple):
@@ -31,6 +38,9 @@ def simplifications(graph: Graph) -> Iterator[Move]:
     for dropped in _runs(everyone):
         if len(dropped) < graph.n:
             yield Move([v for v in everyone if v not in dropped])
+    loops = {(u, v) for u, v in graph.edges if u == v}
+    if loops:
+        yield Move(everyone, partial(_without, loops))
     if graph.weights is not None:
         yield Move(everyone, partial(replace, weights=None))
     for edges in _runs(graph.edges):
@@ -42,9 +52,17 @@ def simplifications(graph: Graph) -> Iterator[Move]:
         yield Move(everyone, partial(replace, labels=None))
     if graph.node_weights is not None:
         yield Move(everyone, partial(replace, node_weights=None))
+    for weights in _plainer_weights(graph.weights or ()):
+        yield Move(everyone, partial(_translated, weights))
     for u, v, weight in graph.weighted_edges:
         for simpler in simpler_numbers(weight):
             yield Move(everyone, partial(_reweighed, (u, v), simpler))
+    if (loops or graph.weights) and graph.n <= _FEW_NODES:
+        # What a weight or a self-loop does, one more plain edge may do as well.
+        yield Move(everyone, partial(_plain, []))
+        for pair in combinations(everyone, 2):
+            if pair not in graph.edges:
+                yield Move(everyone, partial(_plain, [pair]))
 
 
 def tidyings(graph: Graph) -> Iterator[Move]:
@@ -76,6 +94,13 @@ def intricacy(number: Exact) -> int:
     return abs(number.numerator - 1) + 8 * (number.denominator - 1)
 
 
+def graph_intricacy(graph: Graph) -> int:
+    """0 for a graph with no weights or self-loops, and more the odder they are."""
+    numbers = (graph.weights or ()) + (graph.node_weights or ())
+    oddities = numbers.count(0) + sum(u == v for u, v in graph.edges)
+    return sum(map(intricacy, numbers)) + _ODDITY * oddities
+
+
 def simpler_numbers(number: Exact) -> list[Exact]:
     near = [Fraction(number).limit_denominator(most) for most in (2, 10)]
     root = Fraction(math.isqrt(number.numerator), math.isqrt(number.denominator))
@@ -83,6 +108,19 @@ def simpler_numbers(number: Exact) -> list[Exact]:
     options: list[Exact] = [1, 2, 3, _round(root), *smaller, 10 * number]
     unique = dict.fromkeys(n.numerator if n.denominator == 1 else n for n in options + near)
     return [option for option in unique if option > 0 and intricacy(option) < intricacy(number)]
+
+
+def _plainer_weights(weights: Sequence[Exact]) -> Iterator[dict[Exact, Exact]]:
+    """Changes to many weights at once, since a fault may need their ties, order or ratios."""
+    values = sorted(set(weights) - {0})
+    if values and values[0] != 1:
+        ratios = (Fraction(value) / values[0] for value in values)
+        yield dict(zip(values, map(exact, ratios), strict=True))
+    if values != (ranks := list(range(1, len(values) + 1))):
+        yield dict(zip(values, ranks, strict=True))
+    for value, count in Counter(weights).items():
+        if count > 1:
+            yield from ({value: simpler} for simpler in simpler_numbers(value))
 
 
 def _round(number: Exact) -> Exact:
@@ -111,6 +149,14 @@ def _reweighed(edge: Edge, weight: Exact, graph: Graph) -> Graph:
     return graph.with_edges(
         (u, v, weight if (u, v) == edge else w) for u, v, w in graph.weighted_edges
     )
+
+
+def _translated(weights: Mapping[Exact, Exact], graph: Graph) -> Graph:
+    return graph.with_edges((u, v, weights.get(w, w)) for u, v, w in graph.weighted_edges)
+
+
+def _plain(added: Sequence[Edge], graph: Graph) -> Graph:
+    return graph.with_edges((u, v, 1) for u, v in [*graph.edges, *added] if u != v)
 
 
 def _contracted(keep: int, merged: int, graph: Graph) -> Graph:

@@ -3,16 +3,48 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from itertools import chain
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
 
 from ...methods.graphs.clustering import Clustering, from_clusters, restricted
 from ...methods.graphs.graph import Edge, Graph
 from ...methods.graphs.numbers import Exact, exact
-from ...strategies.moves import Move, intricacy
+from ...strategies.moves import Move, graph_intricacy
 
 MAX_STORED_NODES = 1_000_000
+
+
+class Size(NamedTuple):
+    """What a case is measured by. The smaller has fewer nodes, or else is plainer.
+
+    Only then do edges and edits count, so sizes do not compare in the order of their fields.
+    Nodes come first because the search goes by nodes. The walk proves a case smallest only among
+    plain ones, for which the order is just nodes, edges and edits.
+    """
+
+    nodes: int
+    edges: int
+    edits: int
+    #: 0 for a plain case, which has no weights, self-loops or labels.
+    intricacy: int
+
+    def __lt__(self, other: tuple[int, ...]) -> bool:
+        return _in_order(self) < _in_order(other)
+
+    def __le__(self, other: tuple[int, ...]) -> bool:
+        return _in_order(self) <= _in_order(other)
+
+    def __gt__(self, other: tuple[int, ...]) -> bool:
+        return _in_order(self) > _in_order(other)
+
+    def __ge__(self, other: tuple[int, ...]) -> bool:
+        return _in_order(self) >= _in_order(other)
+
+
+def _in_order(size: tuple[int, ...]) -> tuple[int, ...]:
+    nodes, edges, edits, intricacy = size
+    return nodes, intricacy, edges, edits
 
 
 @dataclass(frozen=True)
@@ -51,14 +83,10 @@ class Case:
         return sorted({(u, v) for u, v, _ in changed})
 
     @property
-    def size(self) -> tuple[int, int, int, int]:
-        """Nodes, edges, edits, and how intricate the weights and labels are."""
+    def size(self) -> Size:
         graphs = filter(None, (self.graph, self.edited_graph))
-        numbers = [
-            w for graph in graphs for w in (graph.weights or ()) + (graph.node_weights or ())
-        ]
-        intricate = sum(map(intricacy, numbers)) + (self.graph.labels is not None)
-        return self.graph.n, len(self.graph.edges), len(self.edits), intricate
+        intricate = sum(map(graph_intricacy, graphs)) + (self.graph.labels is not None)
+        return Size(self.graph.n, len(self.graph.edges), len(self.edits), intricate)
 
     def moved(self, move: Move) -> "Case":
         def follow(clustering: Clustering | None) -> Clustering | None:

@@ -9,6 +9,7 @@ from string import ascii_lowercase
 from ...methods import InputError
 from ...methods.registry import BUILT_IN, factory, split_parameters
 from ..model.results import Counterexample, Report, Result, Verdict
+from .oddities import oddities
 from .phrases import counted, graph_size
 
 SIGNS = dict(zip(Verdict, "✗∞≈○?–", strict=True))
@@ -50,7 +51,8 @@ def size_parts(found: Counterexample) -> list[str]:
 def case_notes(found: Counterexample) -> list[str]:
     """What must go with a counterexample that is shown by itself."""
     defaults = _defaults(found.method)
-    return [f"default parameters: {defaults}", *found.notes] if defaults else [*found.notes]
+    parameters = [f"default parameters: {defaults}"] if defaults else []
+    return [*oddities(found.case), *parameters, *found.notes]
 
 
 def marked(result: Result) -> str:
