@@ -10,12 +10,10 @@ from itertools import combinations
 from typing import NamedTuple, TypeVar
 
 from ..methods.graphs.graph import Edge, Graph
-from ..methods.graphs.numbers import Exact, exact
+from ..methods.graphs.numbers import Exact, exact, intricacy
 
 Item = TypeVar("Item")
 
-#: A self-loop or a weight of 0 is odder than a dozen tenths, and plainer than a weight of 10⁻⁹.
-_ODDITY = 1000
 #: Up to here, there are few enough pairs of nodes to try an edge between each.
 _FEW_NODES = 8
 
@@ -87,18 +85,6 @@ def depth_first(graph: Graph) -> list[int]:
             order[node] = None
             stack += graph.neighbours[node]
     return list(order)
-
-
-def intricacy(number: Exact) -> int:
-    """How hard a weight is to read: 0 for 1, then whole numbers, then fractions."""
-    return abs(number.numerator - 1) + 8 * (number.denominator - 1)
-
-
-def graph_intricacy(graph: Graph) -> int:
-    """0 for a graph with no weights or self-loops, and more the odder they are."""
-    numbers = (graph.weights or ()) + (graph.node_weights or ())
-    oddities = numbers.count(0) + sum(u == v for u, v in graph.edges)
-    return sum(map(intricacy, numbers)) + _ODDITY * oddities
 
 
 def simpler_numbers(number: Exact) -> list[Exact]:

@@ -1,5 +1,7 @@
 """The command line. Commands import what is heavy only when they run, so help is quick."""
 
+import atexit
+import gc
 import importlib
 import io
 import sys
@@ -11,9 +13,29 @@ from .terminal import Status
 
 #: Each is the `command` of the module with its name.
 COMMANDS = ["check", "fuzz", "replay", "show", "report", "solve", "audit", "list"]
+#: Objects made before the first garbage collection, and between later ones. The first number is
+#: more than a command's imports make.
+_FIRST_COLLECTION, _LATER_COLLECTIONS = 700_000, 20_000
+
+
+def _spare_the_collector() -> None:
+    """Imports make many objects and little garbage. Going through them took a third of a second."""
+
+    def after_first(phase: str, info: object) -> None:
+        if gc.get_threshold()[0] == _FIRST_COLLECTION:
+            gc.set_threshold(_LATER_COLLECTIONS)
+
+    gc.set_threshold(_FIRST_COLLECTION)
+    gc.callbacks.append(after_first)
+    atexit.register(gc.freeze)  # Python would otherwise collect several times as it exits
 
 
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **settings: Any) -> Any:
+        """The program starts here. Tests, which share their process, start at `main`."""
+        _spare_the_collector()
+        return super().__call__(*args, **settings)
+
     def main(self, *args: Any, **settings: Any) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # its encoding may lack γ, ≤ or a label
             sys.stdout.reconfigure(errors="backslashreplace")

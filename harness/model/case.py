@@ -1,18 +1,17 @@
 """A case: the concrete input on which an axiom is judged, and its form in JSON."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
-from itertools import chain
-from typing import Annotated, Any, NamedTuple
-
-from pydantic import BaseModel, ConfigDict, Field, StrictInt, StrictStr
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...methods.graphs.clustering import Clustering, from_clusters, restricted
 from ...methods.graphs.graph import Edge, Graph
-from ...methods.graphs.numbers import Exact, exact
-from ...strategies.moves import Move, graph_intricacy
+from ...methods.graphs.numbers import intricacy
 
-MAX_STORED_NODES = 1_000_000
+if TYPE_CHECKING:  # the strategies import Hypothesis, which running a method does not need
+    from ...strategies.moves import Move
+
+#: A self-loop or a weight of 0 is odder than a dozen tenths, and plainer than a weight of 10⁻⁹.
+_ODDITY = 1000
 
 
 class Size(NamedTuple):
@@ -85,10 +84,10 @@ class Case:
     @property
     def size(self) -> Size:
         graphs = filter(None, (self.graph, self.edited_graph))
-        intricate = sum(map(graph_intricacy, graphs)) + (self.graph.labels is not None)
+        intricate = sum(map(_graph_intricacy, graphs)) + (self.graph.labels is not None)
         return Size(self.graph.n, len(self.graph.edges), len(self.edits), intricate)
 
-    def moved(self, move: Move) -> "Case":
+    def moved(self, move: "Move") -> "Case":
         def follow(clustering: Clustering | None) -> Clustering | None:
             return clustering and restricted(clustering, move.nodes)
 
@@ -119,15 +118,10 @@ class Case:
     @staticmethod
     def from_json(data: object) -> "Case":
         """Raises `ValueError` for anything that is not a whole, coherent case."""
-        stored = _StoredCase.model_validate(data)
+        from .stored_case import validated
+
+        stored = validated(data)
         graph = stored.graph.value()
-        if stored.edited_graph and stored.edited_graph.nodes != graph.n:
-            raise ValueError("the two graphs have different nodes")
-        for partition in (stored.clustering, stored.rival):
-            if partition is not None and sorted(chain(*partition)) != [*range(graph.n)]:
-                raise ValueError("a clustering does not hold each node exactly once")
-        if any(cluster not in (stored.clustering or []) for cluster in stored.kept or []):
-            raise ValueError("a kept cluster is not in the clustering")
         clustering, kept, rival = (
             None if clusters is None else from_clusters(clusters)
             for clusters in (stored.clustering, stored.kept, stored.rival)
@@ -135,6 +129,13 @@ class Case:
         edited = stored.edited_graph.value() if stored.edited_graph else None
         details = tuple(stored.details.items())
         return Case(graph, clustering, edited, kept, rival, stored.seed, details)
+
+
+def _graph_intricacy(graph: Graph) -> int:
+    """0 for a graph with no weights or self-loops, and more the odder they are."""
+    numbers = (graph.weights or ()) + (graph.node_weights or ())
+    oddities = numbers.count(0) + sum(u == v for u, v in graph.edges)
+    return sum(map(intricacy, numbers)) + _ODDITY * oddities
 
 
 def _graph_to_json(graph: Graph) -> dict[str, Any]:
@@ -145,40 +146,3 @@ def _graph_to_json(graph: Graph) -> dict[str, Any]:
     if graph.node_weights is not None:
         data["node_weights"] = list(map(str, graph.node_weights))
     return data
-
-
-class _StoredGraph(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    nodes: Annotated[StrictInt, Field(ge=0, le=MAX_STORED_NODES)]
-    edges: list[tuple[StrictInt, StrictInt] | tuple[StrictInt, StrictInt, StrictStr]]
-    labels: list[StrictInt | StrictStr | tuple[StrictInt | StrictStr, ...]] | None = None
-    node_weights: list[StrictStr] | None = None
-
-    def value(self) -> Graph:
-        edges: list[tuple[int, int, Exact]] = [
-            (edge[0], edge[1], exact(edge[2]) if len(edge) == 3 else 1) for edge in self.edges
-        ]
-        if not all(0 <= u <= v < self.nodes and w >= 0 for u, v, w in edges):
-            raise ValueError("an edge is out of range or has a negative weight")
-        if len({edge[:2] for edge in edges}) < len(edges):
-            raise ValueError("an edge is repeated")
-        labels: tuple[Hashable, ...] | None = None if self.labels is None else tuple(self.labels)
-        masses = None if self.node_weights is None else tuple(map(exact, self.node_weights))
-        if len(set(labels or range(self.nodes))) != self.nodes or (
-            masses and len(masses) != self.nodes
-        ):
-            raise ValueError("each node needs one label of its own and one weight")
-        return Graph(self.nodes, labels=labels, node_weights=masses).with_edges(edges)
-
-
-class _StoredCase(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    graph: _StoredGraph
-    clustering: list[list[StrictInt]] | None = None
-    edited_graph: _StoredGraph | None = None
-    kept: list[list[StrictInt]] | None = None
-    rival: list[list[StrictInt]] | None = None
-    seed: StrictInt | None = None
-    details: dict[str, str] = {}

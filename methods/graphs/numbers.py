@@ -40,6 +40,11 @@ def exact(value: object) -> Exact:
     return number.numerator if number.denominator == 1 else number
 
 
+def intricacy(number: Exact) -> int:
+    """How hard a weight is to read: 0 for 1, then whole numbers, then fractions."""
+    return abs(number.numerator - 1) + 8 * (number.denominator - 1)
+
+
 def common_scale(values: Sequence[Exact]) -> tuple[list[int], int]:
     """The values as integers over their least common denominator, and that denominator."""
     scale = math.lcm(*{value.denominator for value in values})

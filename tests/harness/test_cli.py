@@ -83,6 +83,17 @@ def test_help_imports_nothing_heavy():
     assert "solve" in run.stdout
 
 
+def test_solve_imports_nothing_that_only_a_search_needs(tmp_path):
+    (tmp_path / "net.txt").write_text("a b\nb c\n")
+    script = (
+        "import sys; from graphaxioms.harness.cli import main\n"
+        "try: main(['solve', 'net.txt', '--method', 'components'])\n"
+        "finally: sys.exit(', '.join({'hypothesis', 'pydantic'} & set(sys.modules)) or 0)"
+    )
+    run = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
+    assert (run.returncode, run.stderr, b"a b c" in run.stdout) == (0, b"", True)
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "ascii"])
 def test_a_narrow_encoding_stops_no_command(tmp_path, encoding):
     """Commands share one process, which is quicker, and each gets a stream like Python's own."""
