@@ -1,8 +1,14 @@
+import os
+
 import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
 from graphaxioms.harness.cli import main
+from graphaxioms.methods.jit import SIGNAL_FILE
+
+# Or what a test reads on standard error would depend on numba's cache.
+os.environ[SIGNAL_FILE] = os.devnull
 
 settings.register_profile(
     "tests",

@@ -64,7 +64,16 @@ def exiting_if_it_fails(method: str) -> Iterator[None]:
 
 @contextmanager
 def progress_bar() -> Iterator["Advance"]:
-    """A bar on standard error that is erased at the end. It shows only in a terminal."""
+    """What standard error shows during long work: a bar, and a line if there is compiling."""
+    from ...methods.jit import watching_workers
+
+    with _bar() as advance, watching_workers():
+        yield advance
+
+
+@contextmanager
+def _bar() -> Iterator["Advance"]:
+    """It is erased at the end, and shows only in a terminal."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
