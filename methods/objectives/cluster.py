@@ -1,9 +1,9 @@
 """Clusters as a quality function sees them: numbers, and nothing of what the nodes are called."""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import repeat
 from typing import Any, Literal, TypeAlias, get_args
 
@@ -14,8 +14,32 @@ from ..graphs.graph import Graph
 from ..graphs.numbers import Exact, common_scale, integer_array
 from ..graphs.pieces import induced
 
-#: What a score can depend on. The shape is the subgraph that the cluster induces.
-Fact: TypeAlias = Literal["size", "edges", "volume", "total_edges", "total_nodes", "shape"]
+#: What a score can depend on.
+Fact: TypeAlias = Literal[
+    "size",
+    "edges",
+    "volume",
+    "cut",
+    "connected",
+    "degrees",
+    "diameter",
+    "total_edges",
+    "total_nodes",
+]
+#: The facts that differ from cluster to cluster, in the order by which clusters are sorted.
+COLUMNS: dict[Fact, int] = {fact: column for column, fact in enumerate(get_args(Fact)[:-2])}
+#: Those that the sums of weights do not settle.
+SHAPE: frozenset[Fact] = frozenset({"connected", "degrees", "diameter"})
+#: One cluster's facts in the first few columns.
+Row: TypeAlias = tuple[Any, ...]
+
+_fraction = lru_cache(maxsize=4096)(Fraction)
+
+
+@lru_cache(maxsize=4096)
+def sums_row(size: int, edges: Exact, volume: Exact, unit: int = 1) -> Row:
+    """The columns up to `cut`, from sums of weights that are counted in steps of 1/`unit`."""
+    return size, *(_fraction(total, unit) for total in (edges, volume, volume - 2 * edges))
 
 
 class Cluster:
@@ -60,27 +84,24 @@ class Cluster:
 
     @property
     def size(self) -> int:
-        self._table.read.add("size")
-        return self._table.sizes[self._row]
+        return self._table.fact(self._row, "size")  # type: ignore[no-any-return]
 
     @property
     def edges(self) -> Fraction:
-        self._table.read.add("edges")
-        return Fraction(self._table.sums[self._row][1])
+        return self._table.fact(self._row, "edges")  # type: ignore[no-any-return]
 
     @property
     def volume(self) -> Fraction:
-        self._table.read.add("volume")
-        return Fraction(self._table.sums[self._row][2])
+        return self._table.fact(self._row, "volume")  # type: ignore[no-any-return]
 
     @property
     def cut(self) -> Fraction:
-        return self.volume - 2 * self.edges
+        return self._table.fact(self._row, "cut")  # type: ignore[no-any-return]
 
     @property
     def total_edges(self) -> Fraction:
         self._table.read.add("total_edges")
-        return Fraction(self._table.graph.total_weight)
+        return _fraction(self._table.graph.total_weight)
 
     @property
     def total_nodes(self) -> int:
@@ -89,16 +110,15 @@ class Cluster:
 
     @property
     def connected(self) -> bool:
-        return bool(self._table.shape(self._row, 0))
+        return bool(self._table.fact(self._row, "connected"))
 
     @property
     def degrees(self) -> list[Fraction]:
-        return list(map(Fraction, self._table.shape(self._row, 1)))
+        return list(map(_fraction, self._table.fact(self._row, "degrees")))
 
     @property
     def diameter(self) -> Fraction | float:
-        longest: Fraction | float = self._table.shape(self._row, 2)
-        return longest
+        return self._table.fact(self._row, "diameter")  # type: ignore[no-any-return]
 
 
 class NamedCluster(Cluster):
@@ -119,22 +139,46 @@ class ClusterTable:
     only swaps rows that agree on all before it, so nothing that was read ever changes.
 
     Each fact that is read is added to `read`, so that clusters which agree on those facts can
-    share one score.
+    share one score. A caller that knows the first columns gives them as `rows`, already in order.
     """
 
-    def __init__(self, graph: Graph, members: Clustering, read: set[Fact], named: bool) -> None:
+    def __init__(
+        self,
+        graph: Graph,
+        members: Clustering,
+        read: set[Fact],
+        named: bool,
+        rows: list[Row] | None = None,
+    ) -> None:
         self.graph, self.members, self.read, self._named = graph, members, read, named
-        self.sizes: list[int] = self._ordered(map(len, members))
-        self._shapes: list[tuple[Any, ...]] = [()]
+        #: The columns that are filled in so far, in the order of `members`.
+        self._measured = rows or [(len(nodes),) for nodes in members]
+        self.rows = rows or self._ordered(self._measured)
 
-    @cached_property
-    def sums(self) -> list[tuple[int, Exact, Exact]]:
-        """Each row's size, edges and volume."""
-        return self._ordered(known[:3] for known in self._measured)
+    def clusters(self) -> list[Cluster]:
+        kind = NamedCluster if self._named else Cluster
+        return [kind(self, row) for row in range(len(self.rows))]
 
-    @cached_property
-    def _measured(self) -> list[tuple[Any, ...]]:
-        """The columns that are filled in so far, in the order of `members`."""
+    def fact(self, row: int, fact: Fact) -> Any:
+        self.read.add(fact)
+        try:
+            return self.rows[row][COLUMNS[fact]]
+        except IndexError:
+            return self.filled_to(fact)[row][COLUMNS[fact]]
+
+    def filled_to(self, fact: Fact) -> list[Row]:
+        """The rows, with this column and all before it."""
+        while self.rows and (filled := len(self._measured[0])) <= COLUMNS[fact]:
+            if filled <= COLUMNS["cut"]:
+                self._measured = self._sums()
+            else:
+                measures = self._connected, self._degrees, self._diameter
+                measure = measures[filled - COLUMNS["connected"]]
+                self._measured = [(*known, measure(i)) for i, known in enumerate(self._measured)]
+        self.rows = self._ordered(self._measured)
+        return self.rows
+
+    def _sums(self) -> list[Row]:
         graph, members = self.graph, self.members
         home = {node: index for index, nodes in enumerate(members) for node in nodes}
         inside: list[Exact] = [0] * len(members)
@@ -142,38 +186,25 @@ class ClusterTable:
             if u in home and home[u] == home.get(v):
                 inside[home[u]] += weight
         volumes = [sum(map(graph.strengths.__getitem__, nodes)) for nodes in members]
-        return list(zip(map(len, members), inside, volumes, strict=True))
-
-    def cluster(self, row: int) -> Cluster:
-        return (NamedCluster if self._named else Cluster)(self, row)
-
-    def shape(self, row: int, column: int) -> Any:
-        """One of the last three columns."""
-        self.read.add("shape")
-        measures = self._connected, self._degrees, self._diameter
-        if len(self.members) == 1:
-            return measures[column](0)
-        for measure in measures[len(self._shapes[0]) : column + 1]:
-            self._measured = [(*known, measure(i)) for i, known in enumerate(self._measured)]
-            self._shapes = [known[3:] for known in self._ordered(self._measured)]
-        return self._shapes[row][column]
+        return list(map(sums_row, map(len, members), inside, volumes))
 
     def _connected(self, index: int) -> bool:
         return len(self.graph.components(self.members[index])) == 1
 
-    def _degrees(self, index: int) -> list[Exact]:
-        return sorted(self._subgraphs[index].strengths)
+    def _degrees(self, index: int) -> tuple[Exact, ...]:
+        return tuple(sorted(self._subgraphs[index].strengths))
 
     def _diameter(self, index: int) -> Fraction | float:
-        return diameter(self._subgraphs[index]) if self._connected(index) else math.inf
+        connected = self._measured[index][COLUMNS["connected"]]
+        return diameter(self._subgraphs[index]) if connected else math.inf
 
     @cached_property
     def _subgraphs(self) -> list[Graph]:
         first, *others = self.members
         return induced(self.graph, self.members) if others else [self.graph.subgraph(first)]
 
-    def _ordered(self, rows: Iterable[Any]) -> list[Any]:
-        return list(rows) if self._named else sorted(rows, reverse=True)
+    def _ordered(self, rows: list[Row]) -> list[Row]:
+        return rows if self._named else sorted(rows, reverse=True)
 
     def __getstate__(self) -> dict[str, Any]:
         """What is read of a copy, as in a process pool, cannot be seen from here."""

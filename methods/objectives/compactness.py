@@ -21,8 +21,8 @@ from ..graphs.pieces import induced, lazy_product
 from ..jit import kernel
 from ..method import QUALITY, Method, Objective
 from .cluster import diameter
-from .enumerated import best_partitions
 from .optimiser import Optimiser, in_time
+from .scores import best_partitions
 
 #: The most nodes in a component, without weights and with them.
 MAX_NODES, MAX_WEIGHTED_NODES = 20, 14
@@ -106,7 +106,7 @@ def _connected_optima(graph: Graph, engine: Engine, clock: Clock) -> Answers:
     if not _is_plain(graph):
         parts = (graph.subgraph(members(mask)) for mask in in_time(range(1, 1 << graph.n), clock))
         scores = [compactness_of(part) or 1 - len(part.components()) for part in parts]
-        return best_partitions([0, *scores], engine)
+        return best_partitions(range(1 << graph.n), dict(enumerate([0, *scores])), engine)
     unit = math.lcm(*range(1, graph.n))
     table = _subset_scores(graph.n, graph.ends, unit)
     found = (maxsat if engine == "maxsat" else subsets).maximise(table)

@@ -1,39 +1,44 @@
 """Objectives that are any Python function, solved by scoring every cluster or every clustering.
 
-A score is a fraction of any size or a float. −∞ forbids a clustering, and NaN or a division by zero
-leaves it undefined. Either way it is no candidate. But nothing is known of how an undefined one
-compares, so to ask whether it is an answer raises `Undefined`, and an axiom skips that case.
+Most of those look alike to the function, as it reads only a few facts. So it is called once for
+each kind of cluster, or for each signature of a clustering, going by the facts that it has been
+seen to read. When a call reads another, that call's score is dropped and the solve starts again
+with the finer kinds. A score that is kept therefore holds for all that agree on the facts: on them,
+the function would read the same values in the same order.
 """
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+import sys
+from abc import abstractmethod
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import groupby, islice, repeat
-from typing import Any, Self, cast
+from itertools import count, groupby
+from typing import Any, ClassVar, Self, cast
 
 import networkx as nx
 import numpy as np
 
 from ..answers import Answer, Answers, Clock, Engine
-from ..engines import maxsat, subsets
-from ..errors import OutsideDomain, TooLarge, Undefined
-from ..graphs import codes
-from ..graphs.clustering import Clustering, all_clusterings, mask_of, members, singletons
+from ..engines import signatures
+from ..errors import OutsideDomain, TooLarge
+from ..graphs.clustering import Clustering, members, singletons
 from ..graphs.graph import Graph
-from ..graphs.numbers import INT64_ROOM, Exact, Score, common_scale, integer_array
-from ..method import Objective
-from .cluster import ClusterTable, Fact
+from ..graphs.numbers import Floats, Score
+from ..method import Batch, Objective, Watch, unwatched
+from .by_shape import ShapeBatch
+from .cluster import COLUMNS, SHAPE, ClusterTable, Fact, Row
+from .kinds import Subsets
 from .optimiser import TOLERANCE, beats, in_time, magnitude, usual_magnitude
+from .scores import best_partitions, defined, is_candidate, is_rounded
 
-#: The most nodes on which every cluster is scored, and every clustering.
-MAX_NODES, MAX_WHOLE_NODES = 18, 9
-_MEMO_SIZE = 200_000
-#: Floats are counted in this many steps of their magnitude, and listed as ties within a few.
-_FLOAT_STEPS, _FLOAT_SLACK = 2**40, 32
-#: Past this many denominators, their common multiple costs more than the fractions do.
-_MOST_DENOMINATORS = 1000
-_LONGEST_SHORTLIST = 100_000
+_MEMO_SIZE = 400_000
+#: Signatures go into a memo by these numbers of their kinds. None is ever used for a second kind.
+_KIND_NUMBERS = count(1)
+
+
+class _ReadMore(Exception):
+    """The function has read a fact that the kinds leave out."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,27 @@ class _FunctionObjective(Objective):
     #: Only the copy that `remembering` makes has any.
     memos: dict[Hashable, dict[Any, Any]] | None = None
 
+    max_nodes: ClassVar[int]
+    description: ClassVar[str]
+
+    @abstractmethod
+    def _optima(self, scorer: "_Scorer", engine: Engine, clock: Clock) -> Answers: ...
+
+    def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
+        if graph.n > self.max_nodes:
+            raise TooLarge(
+                f"{self.description} is solved exactly up to {self.max_nodes} nodes, not {graph.n}"
+            )
+        subsets, read = Subsets(graph), self.memo("facts").setdefault("read", set())
+        while True:
+            try:
+                return self._optima(_Scorer(self, subsets, read), engine, clock)
+            except _ReadMore:
+                continue
+
+    def batch(self, watch: Watch = unwatched) -> Batch | None:
+        return None if self.named else ShapeBatch(self, watch)
+
     def remembering(self) -> Self:
         return replace(self, memos={})
 
@@ -53,7 +79,7 @@ class _FunctionObjective(Objective):
             memo.clear()
         return memo
 
-    def _on(self, graph: Graph) -> Callable[[object], Score]:
+    def on(self, graph: Graph) -> Callable[[object], Score]:
         """The function of its first argument alone, which gives NaN for a division by zero."""
         rest = [_network(graph)] if self.named else []
 
@@ -66,87 +92,174 @@ class _FunctionObjective(Objective):
         return score
 
 
+class _Scorer:
+    """Calls the function during one attempt at a graph, for as long as it reads only `facts`."""
+
+    def __init__(self, objective: _FunctionObjective, subsets: Subsets, read: set[Fact]) -> None:
+        self.graph, self.subsets, self.facts = subsets.graph, subsets, frozenset(read)
+        self._objective, self._read, self._call = objective, read, objective.on(subsets.graph)
+        #: Whether scores are kept for other graphs, of the same `context`.
+        self.remembers = objective.memos is not None and not objective.named
+        self.context = subsets.context(self.facts)
+
+    def memo(self, name: str) -> dict[Any, Any]:
+        """Weighted graphs share few scores, and are kept from pushing out those of the others."""
+        return self._objective.memo((name, self.graph.weights is None)) if self.remembers else {}
+
+    def score(self, clusters: Clustering, rows: list[Row], whole: bool) -> Score:
+        named = self._objective.named
+        shown = ClusterTable(self.graph, clusters, self._read, named, rows).clusters()
+        score = self._call(shown if whole else shown[0])
+        if len(self._read) > len(self.facts) and not named:
+            raise _ReadMore
+        return score
+
+
 class ClusterObjective(_FunctionObjective):
-    """A sum of scores of clusters. Those that agree on all that the function reads share a call."""
+    """A sum of scores of clusters."""
+
+    max_nodes, description = 18, "a score per cluster"
 
     def score(self, graph: Graph, clustering: Clustering) -> Score:
-        table, of_cluster = ClusterTable(graph, clustering, set(), self.named), self._on(graph)
-        scores = []
-        for _, (first, *alike) in groupby(range(len(clustering)), table.sums.__getitem__):
-            scores.append(of_cluster(table.cluster(first)))
-            if self.named or "shape" in table.read:
-                scores += map(of_cluster, map(table.cluster, alike))
+        table, of_cluster = ClusterTable(graph, clustering, set(), self.named), self.on(graph)
+        scores, sums, clusters = [], table.filled_to("cut"), table.clusters()
+        for _, (first, *alike) in groupby(range(len(clustering)), sums.__getitem__):
+            scores.append(of_cluster(clusters[first]))
+            if self.named or table.read & SHAPE:
+                scores += (of_cluster(clusters[row]) for row in alike)
             elif alike:
                 scores[-1] *= 1 + len(alike)
-        return _defined(sum(scores))
+        return defined(sum(scores))
 
-    def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
-        if graph.n > MAX_NODES:
-            raise TooLarge(
-                f"a score per cluster is solved exactly up to {MAX_NODES} nodes, not {graph.n}"
-            )
-        read = self.memo("facts").setdefault("read", set())
-        scores, size = self._subset_scores(graph, read, clock), None
-        if _is_rounded(scores):
-            size = max(magnitude(scores), usual_magnitude(self, graph))
-        answers = best_partitions(scores, engine, size)
-        if _is_candidate(cast(Score, answers.bound)):
+    def _optima(self, scorer: _Scorer, engine: Engine, clock: Clock) -> Answers:
+        graph, subsets, memo = scorer.graph, scorer.subsets, scorer.memo("scores")
+        masks = range(1 << graph.n)
+        kinds = [None, *(masks if self.named else subsets.kinds(scorer.facts))[1:]]
+        scores: dict[Hashable, Score] = {None: 0}
+        for kind, mask in dict(zip(kinds[1:], masks[1:], strict=True)).items():
+            if (score := memo.get(key := (scorer.context, kind))) is None:
+                clock.check()
+                row = subsets.row(subsets.packed[mask])
+                score = memo[key] = scorer.score((members(mask),), [row], whole=False)
+            scores[kind] = score
+        size = None
+        if is_rounded(scores.values()):
+            size = max(magnitude(scores.values()), usual_magnitude(self, graph))
+        answers = best_partitions(kinds, scores, engine, size)
+        if is_candidate(cast(Score, answers.bound)):
             return answers
-        return _without_candidates(graph, _total(scores, singletons(graph.n)))
-
-    def _subset_scores(self, graph: Graph, read: set[Fact], clock: Clock) -> list[Score]:
-        """The score of each subset, by its bit mask."""
-        facts, of_cluster = tuple(sorted(read)), self._on(graph)
-        memo = {} if self.named else self.memo(facts)
-        keys = range(1 << graph.n) if self.named else _keys(graph, facts)
-        scores = [0, *map(memo.get, keys[1:])]
-        for mask in in_time([mask for mask, score in enumerate(scores) if score is None], clock):
-            if (score := memo.get(keys[mask])) is None:
-                table = ClusterTable(graph, (members(mask),), read, self.named)
-                score = of_cluster(table.cluster(0))
-                if len(read) > len(facts) and not self.named:  # the keys leave out a fact
-                    return self._subset_scores(graph, read, clock)
-                memo[keys[mask]] = score
-            scores[mask] = score
-        return cast(list[Score], scores)
+        return _without_candidates(graph, sum(scores[kinds[1 << v]] for v in range(graph.n)))
 
 
 class WholeObjective(_FunctionObjective):
     """A score of the whole list of clusters at once, such as Surprise."""
 
+    max_nodes, description = signatures.MAX_NODES, "a score of the whole clustering"
+
     def score(self, graph: Graph, clustering: Clustering) -> Score:
-        return _defined(self._on(graph)(self._clusters(graph, clustering)))
-
-    def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
-        if graph.n > MAX_WHOLE_NODES:
-            raise TooLarge(
-                f"a score of the whole clustering is solved up to {MAX_WHOLE_NODES} nodes, "
-                f"not {graph.n}"
-            )
-        of_clusters, every = self._on(graph), in_time(all_clusterings(graph.n), clock)
-        scores = {c: of_clusters(self._clusters(graph, c)) for c in every}
-        if (best := max(filter(_is_candidate, scores.values()), default=None)) is None:
-            return _without_candidates(graph, scores[singletons(graph.n)])
-        if best == math.inf:
-            raise OutsideDomain("a clustering scores infinity")
-        size = usual_magnitude(self, graph) if (rounded := _is_rounded(scores.values())) else 0
-
-        def listed(score: Score) -> bool:
-            if not (rounded and _is_candidate(score)):
-                return score == best
-            # Listing is stricter than membership, so a tie never turns into a loss by rounding.
-            return not beats(best, best - 64 * (best - score), size)
-
-        return Answers(
-            (Answer(c, score) for c, score in scores.items() if listed(score)),
-            proven=True,
-            bound=best,
-            includes=lambda clustering: not beats(best, _defined(scores[clustering]), size),
-        )
-
-    def _clusters(self, graph: Graph, clustering: Clustering) -> object:
         table = ClusterTable(graph, clustering, set(), self.named)
-        return list(map(table.cluster, range(len(clustering))))
+        return defined(self.on(graph)(table.clusters()))
+
+    def _optima(self, scorer: _Scorer, engine: Engine, clock: Clock) -> Answers:
+        graph, (of_partition, scores) = scorer.graph, self._scores(scorer, clock)
+        rough = _as_floats(scores)
+        if (top := np.fmax.reduce(rough)) == math.inf:
+            raise OutsideDomain("a clustering's score is infinitely good")
+        if not top > -math.inf:
+            return _without_candidates(graph, scores[of_partition[-1]])
+        best = max(scores[signature] for signature in np.flatnonzero(rough == top).tolist())
+        size = usual_magnitude(self, graph) if (rounded := is_rounded(scores)) else 0
+
+        def is_listed(score: Score) -> bool:
+            # Listing is stricter than membership, so a tie never turns into a loss by rounding.
+            return not beats(best, best - 64 * (best - score), size) if rounded else score == best
+
+        listed = rough >= top - rounded * TOLERANCE * max(size, abs(top))
+        listed[listed] = [is_listed(scores[near]) for near in np.flatnonzero(listed).tolist()]
+
+        def answers() -> Iterator[Answer]:
+            for number in np.flatnonzero(listed[of_partition]).tolist():
+                yield Answer(signatures.partition_at(graph.n, number), scores[of_partition[number]])
+
+        def includes(clustering: Clustering) -> bool:
+            score = scores[of_partition[signatures.number_of(clustering)]]
+            return not beats(best, defined(score), size)
+
+        return Answers(answers(), proven=True, bound=best, includes=includes)
+
+    def _scores(self, scorer: _Scorer, clock: Clock) -> tuple[Any, list[Score]]:
+        """Each partition's signature and each signature's score. The last score is `BARRED`'s."""
+        ranks, kinds, row_of = self._ranked(scorer, clock)
+        numbers = scorer.memo("kinds")
+        number = {
+            kind: numbers.setdefault((scorer.context, kind), next(_KIND_NUMBERS))
+            for kind in set(kinds[1:])
+        }
+        numbered = np.array([0, *map(number.__getitem__, kinds[1:])], np.int64)
+        of_partition, examples = signatures.group(np.array(ranks, np.int64), numbered)
+        memo, keys = scorer.memo("scores"), cast(list[bytes], [])
+        if scorer.remembers and examples.size and len(examples) < _MEMO_SIZE:
+            keys = numbered[examples].view(f"S{8 * scorer.graph.n}").ravel().tolist()
+        scores: list[Any] = list(map(memo.get, keys)) or [None] * len(examples)
+        rows: dict[int, Row] = {}
+        for signature in in_time([s for s, score in enumerate(scores) if score is None], clock):
+            masks = list(filter(None, examples[signature].tolist()))
+            known = [rows.get(mask) or rows.setdefault(mask, row_of(mask)) for mask in masks]
+            scores[signature] = scorer.score(tuple(map(members, masks)), known, whole=True)
+            if keys:
+                memo[keys[signature]] = scores[signature]
+        return of_partition, [*scores, -math.inf]
+
+    def _ranked(
+        self, scorer: _Scorer, clock: Clock
+    ) -> tuple[list[int], Sequence[Hashable], Callable[[int], Row]]:
+        """Each subset's place in the list of clusters, its kind, and a way to get its row.
+
+        The function sees that order, so it goes by every column up to the last that is read.
+        """
+        subsets, masks = scorer.subsets, range(1 << scorer.graph.n)
+
+        def sums(mask: int) -> Row:
+            return subsets.row(subsets.packed[mask])
+
+        if self.named:
+            return [mask & -mask for mask in masks], masks, sums
+        order: Sequence[Any] = subsets.packed
+        kinds: Sequence[Hashable] = subsets.seen_sums(scorer.facts)
+        shapes: list[Row] = [()] * len(masks)
+        if scorer.facts & SHAPE:
+            shapes = _shape_columns(
+                scorer, max(scorer.facts & SHAPE, key=COLUMNS.__getitem__), clock
+            )
+            order, kinds = (list(zip(some, shapes, strict=True)) for some in (order, kinds))
+        rank = {key: place for place, key in enumerate(sorted(set(order), reverse=True))}
+        return list(map(rank.__getitem__, order)), kinds, lambda mask: sums(mask) + shapes[mask]
+
+
+def _shape_columns(scorer: _Scorer, last: Fact, clock: Clock) -> list[Row]:
+    """For each subset, the columns from `connected` to `last`."""
+    subsets, memo = scorer.subsets, scorer.memo(last)
+    if last == "connected":
+        return list(zip(subsets.connected.tolist()))
+    columns: list[Row] = [()]
+    for mask, shape in in_time(enumerate(subsets.shapes[1:], 1), clock):
+        if shape not in memo:
+            sums = subsets.row(subsets.packed[mask])
+            table = ClusterTable(subsets.graph, (members(mask),), set(), False, [sums])
+            memo[shape] = table.filled_to(last)[0][len(sums) :]
+        columns.append(memo[shape])
+    return columns
+
+
+def _as_floats(scores: Sequence[Score]) -> Floats:
+    """The nearest floats. They keep the order of the scores, but for making some of them equal."""
+    try:
+        return np.array(scores, float)
+    except OverflowError:
+        most = sys.float_info.max
+        return np.array(
+            [s if type(s) is float else max(-most, min(s, most)) for s in scores], float
+        )
 
 
 def _network(graph: Graph) -> Any:
@@ -159,133 +272,9 @@ def _network(graph: Graph) -> Any:
     return nx.freeze(network)
 
 
-def _is_candidate(score: Score) -> bool:
-    return type(score) is not float or score > -math.inf
-
-
-def _is_rounded(scores: Iterable[Score]) -> bool:
-    return any(type(score) is float and math.isfinite(score) for score in scores)
-
-
-def _defined(score: Score) -> Score:
-    if score != score:
-        raise Undefined("the score of a clustering divides by zero or is NaN")
-    return score
-
-
 def _without_candidates(graph: Graph, of_singletons: Score) -> Answers:
     """Singletons, where it is for want of any edge that scores are undefined, as modularity is."""
     if graph.total_weight or of_singletons == -math.inf:
-        raise OutsideDomain("every clustering divides by zero, is NaN or scores minus infinity")
+        raise OutsideDomain("every clustering divides by zero, is NaN or is forbidden")
     answer = Answer(singletons(graph.n), 0)
-    return Answers([answer], proven=True, bound=0, includes=lambda _: bool(_defined(math.nan)))
-
-
-def _keys(graph: Graph, facts: Sequence[Fact]) -> Sequence[Hashable]:
-    """For each subset, a key that settles these facts, whichever graph it is part of."""
-    weights, unit = common_scale(graph.weights or (1,) * len(graph.edges))
-
-    def shapes() -> Iterable[Hashable]:
-        """The subset, and the weights inside it as one number with a field for each pair."""
-        width = max(weights, default=0).bit_length()
-        slots = (width * (codes.pair_count(v + 1) + u) for u, v in graph.edges)
-        packed = [weight << slot for weight, slot in zip(weights, slots, strict=True)]
-        return zip(range(1 << graph.n), _inside_sums(graph, packed), repeat(width))
-
-    columns: dict[Fact, Callable[[], Iterable[Hashable]]] = {
-        "size": lambda: map(int.bit_count, range(1 << graph.n)),
-        "edges": lambda: _inside_sums(graph, weights),
-        "volume": lambda: _node_sums(int(strength * unit) for strength in graph.strengths),
-        "total_edges": lambda: repeat(sum(weights)),
-        "total_nodes": lambda: repeat(graph.n),
-        "shape": shapes,
-    }
-    return list(zip(repeat(unit, 1 << graph.n), *(columns[f]() for f in facts), strict=False))
-
-
-def _inside_sums(graph: Graph, values: Sequence[int]) -> list[int]:
-    """For each subset, the sum over the edges inside it, given a value for each edge."""
-    between = dict(zip(graph.edges, values, strict=True))
-    inside = [0]
-    for v in range(graph.n):
-        gain = [between.get((v, v), 0)]
-        for u in range(v):
-            gain += [total + value for total in gain] if (value := between.get((u, v))) else gain
-        inside += map(int.__add__, inside.copy(), gain)
-    return inside
-
-
-def _node_sums(values: Iterable[int]) -> list[int]:
-    sums = [0]
-    for value in values:
-        sums += [total + value for total in sums]
-    return sums
-
-
-def best_partitions(scores: Sequence[Score], engine: Engine, size: float | None = None) -> Answers:
-    """Every partition with the highest sum, given a score for each subset by its bit mask.
-
-    If any score is a finite float, `size` is the magnitude against which rounding is measured.
-    """
-    values = _exactly(scores, size)
-    # Membership is looser than listing, so a tie never turns into a loss by rounding.
-    slack, allowance = (0, 0) if size is None else (_FLOAT_SLACK, round(TOLERANCE * _FLOAT_STEPS))
-
-    def includes(clustering: Clustering) -> bool:
-        if _total(values, clustering) >= least:
-            return True
-        _defined(_total(scores, clustering))
-        return False
-
-    scored = (Answer(c, _total(scores, c)) for c in _maximise(values, slack, engine))
-    answers = Answers(scored, proven=True, includes=includes)
-    least = _total(values, answers.first.clustering) - allowance
-    answers.bound = answers.first.score
-    return answers
-
-
-def _total(scores: Sequence[Score], clustering: Clustering) -> Score:
-    return sum(scores[mask_of(cluster)] for cluster in clustering)
-
-
-def _exactly(scores: Sequence[Score], size: float | None) -> Sequence[Exact]:
-    """The scores with floats in whole steps, and with −∞ and NaN too low for any optimum."""
-    if float not in set(map(type, scores)):
-        return cast(Sequence[Exact], scores)
-    if math.inf in (distinct := set(filter(_is_candidate, set(scores)))):
-        raise OutsideDomain("a cluster scores infinity")
-    if size is None:
-        values = {score: cast(Exact, score) for score in distinct}
-    else:
-        shift = _FLOAT_STEPS.bit_length() - math.frexp(size)[1]
-        up, down = max(shift, 0), max(-shift, 0)
-        ratios = {score: score.as_integer_ratio() for score in distinct}
-        values = {s: (above << up) // (below << down) for s, (above, below) in ratios.items()}
-    farthest = max(max(values.values()), -min(values.values()))
-    lowest = -2 * len(scores).bit_length() * (farthest + 2**20)
-    return list(map(values.get, scores, repeat(lowest)))
-
-
-def _maximise(values: Sequence[Exact], slack: int, engine: Engine) -> Iterator[Clustering]:
-    n = len(values).bit_length() - 1
-    if engine == "maxsat":
-        return maxsat.maximise(integer_array(common_scale(values)[0], 2 * n), slack).clusterings
-    if len({value.denominator for value in values}) <= _MOST_DENOMINATORS:
-        values = common_scale(values)[0]
-        if max(map(abs, values)) * 2 * n < INT64_ROOM:
-            return subsets.maximise(np.array(values, np.int64), slack).clusterings
-    # The values outgrow 64 bits. Their leading bits usually leave few partitions to compare.
-    longest = min(3**n // 200 + 16, _LONGEST_SHORTLIST)
-    for _ in range(2):
-        scale = Fraction(INT64_ROOM // (4 * n), max(max(values), -min(values)) or 1)
-        above, below = scale.as_integer_ratio()
-        rough = np.array([v.numerator * above // (v.denominator * below) for v in values])
-        near = subsets.maximise(rough, n + math.ceil(slack * scale)).clusterings
-        totals = {c: cast(Exact, _total(values, c)) for c in islice(near, longest)}
-        best = max(totals.values())
-        if len(totals) < longest:
-            return (clustering for clustering, total in totals.items() if total >= best - slack)
-        # A penalty may have drowned the rest. Below this, a cluster is in no optimum anyway.
-        hopeless = best - n * (max(values) + slack + 1)
-        values = [max(value, hopeless) for value in values]
-    return subsets.maximise(np.array(values, object), slack).clusterings
+    return Answers([answer], proven=True, bound=0, includes=lambda _: bool(defined(math.nan)))
