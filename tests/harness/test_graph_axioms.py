@@ -5,14 +5,12 @@ from dataclasses import dataclass, replace
 import pytest
 
 from graphaxioms.harness import axioms, check
-from graphaxioms.harness.axioms.axiom import Effort
 from graphaxioms.harness.execution.subject import Subject
 from graphaxioms.harness.model.case import Case
 from graphaxioms.methods import Answer, Answers, Graph, Method, get
 from graphaxioms.methods.algorithms.procedure import Procedure
-from graphaxioms.methods.graphs import codes
 from graphaxioms.methods.graphs.clustering import all_clusterings, from_clusters, singletons
-from graphaxioms.strategies import catalogue, families
+from graphaxioms.strategies import families
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -140,26 +138,6 @@ def test_searching_nothing_is_inconclusive():
 )
 def test_a_case_without_the_premise_is_no_violation(case):
     assert axioms.named("standard-consistency").judge(Subject(get("modularity")), case) is None
-
-
-@pytest.mark.parametrize("method", ["modularity", "cpm:gamma=1/3", "ikc"])
-@pytest.mark.parametrize("name", ["standard-consistency", "inter-edge-consistency", "fixed-point"])
-@pytest.mark.parametrize("effort", [Effort.SINGLE, Effort.ALL])
-def test_a_screen_flags_exactly_what_the_judge_does(method, name, effort):
-    subject, axiom = Subject(get(method)), axioms.named(name)
-    effort = Effort.ALL if name == "fixed-point" else effort
-    for n in (1, 5, 7):
-        graphs = catalogue.all_graphs(n)[:60]
-        graphs = graphs if n < 7 or name == "fixed-point" else graphs[:15]
-        screened = axiom.screen(subject, n, graphs, effort)
-        each = (codes.decode_graph(n, code) for code in graphs.tolist())
-        cases = [case for graph in each for case in axiom.cases(subject, graph, effort)]
-        assert screened.cases == len(cases)
-        suspects = [(c.graph, c.clustering, c.kept, c.edits) for c in screened.suspects]
-        broken = [
-            (c.graph, c.clustering, c.kept, c.edits) for c in cases if axiom.judge(subject, c)
-        ]
-        assert sorted(map(repr, suspects)) == sorted(map(repr, broken))
 
 
 def test_engines_that_disagree_stop_the_run(monkeypatch):

@@ -181,7 +181,7 @@ def test_a_resumed_walk_ends_as_a_whole_one_does(names, odd, pool, tmp_path, mon
 
     monkeypatch.setattr(walk, "_CHECKPOINTED_FROM", 4)
     monkeypatch.setattr(Procedure, "answers", answers)
-    monkeypatch.setattr(Procedure, "batch", lambda self: None)
+    monkeypatch.setattr(Procedure, "batch", lambda self, watch: None)
     target = Target.of("components")
     with pytest.raises(KeyboardInterrupt):
         outcome(target, names, tmp_path, stop_near_the_end)

@@ -1,9 +1,12 @@
 """The three consistency axioms: edits that favour a clustering must not make a method drop it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any, ClassVar, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from hypothesis import strategies as st
@@ -12,8 +15,8 @@ from ....methods.errors import OutsideDomain, TooLarge
 from ....methods.graphs import codes
 from ....methods.graphs.clustering import Clustering, membership
 from ....methods.graphs.graph import Edge, Graph
-from ....methods.graphs.numbers import Integers
-from ....methods.method import CONSISTENCY, Method
+from ....methods.graphs.numbers import Bits, Integers
+from ....methods.method import CONSISTENCY, Batch, Method
 from ....strategies.draws import bridged_blocks
 from ...execution.subject import Subject
 from ...model.case import Case
@@ -22,8 +25,12 @@ from ..axiom import Axiom, Effort, Inputs, Screened
 from ..panels import answer_panel, unless_tied
 from .base import GraphAxiom, answers_to_try, simple_graphs
 from .edits import FEW_NODES, edit_rows, edit_sets, large_edits
+from .reachable import Reachable, State, clusters_touched, coded_case
 
 Code = TypeVar("Code", int, Integers)
+
+#: The states that are cleared so far for a subject, by axiom and number of nodes.
+_CLEARED = WeakKeyDictionary[Subject, dict[tuple[Axiom, int], set[State]]]()
 
 
 class StandardConsistency(GraphAxiom):
@@ -44,6 +51,12 @@ class StandardConsistency(GraphAxiom):
         self, subject: Subject, clustering: Clustering, edited: Graph, added: list[Edge], seed: int
     ) -> bool:
         return clustering in subject.answers(edited, seed)
+
+    def survive_in_batch(
+        self, batch: Batch, n: int, edited: Integers, clusterings: Integers, added: Integers
+    ) -> Bits:
+        """`survives` for pair codes. Of `added`, it matters only which clusters it touches."""
+        return batch.includes(n, edited, clusterings)
 
     def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
         graph, clustering, edited = case.graph, case.clustering, case.edited_graph
@@ -100,23 +113,57 @@ class StandardConsistency(GraphAxiom):
         """If no single edit loses an answer, then by induction no sequence of them does."""
         return self
 
-    def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened:
+    def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened | None:
         assert subject.batch
+        if effort is Effort.ALL and subject.method.label_free:
+            return self._screen_by_states(subject, n, graphs)
         position, clusterings = subject.batch.answers(n, graphs)
         answered = graphs[position]
         rows, edits = edit_rows(n, self.allowed(answered, clusterings), effort)
         before, clustering = answered[rows], clusterings[rows]
-        lost = np.flatnonzero(~subject.batch.includes(n, before ^ edits, clustering))
+        after, added = before ^ edits, edits & clustering
+        lost = np.flatnonzero(~self.survive_in_batch(subject.batch, n, after, clustering, added))
         order = np.lexsort((np.bitwise_count(edits[lost]), np.bitwise_count(before[lost])))
-        suspects = (
-            Case(
-                codes.decode_graph(n, int(before[row])),
-                codes.decode_clustering(n, int(clustering[row])),
-                codes.decode_graph(n, int(before[row] ^ edits[row])),
-            )
-            for row in lost[order]
-        )
+        suspects = (coded_case(n, before[row], clustering[row], after[row]) for row in lost[order])
         return Screened(len(rows), suspects)
+
+    def _screen_by_states(self, subject: Subject, n: int, graphs: Integers) -> Screened | None:
+        """Every set of edits. The suspects include cases that are skipped, which are not counted.
+
+        Graphs with as many edges, and with a tie or without, give failures of the same rank. So
+        their search ends at its first, which has the fewest edits.
+        """
+        assert subject.batch
+        cleared = _CLEARED.setdefault(subject, {}).setdefault((self, n), set())
+        search = Reachable(
+            n, self.allowed, partial(self.survive_in_batch, subject.batch, n), cleared
+        )
+        groups = defaultdict[tuple[int, bool], list[tuple[int, int]]](list)
+        cases, suspects = 0, []
+        for code in graphs.tolist():
+            try:
+                answers = list(subject.clusterings(codes.decode_graph(n, code), 0))
+            except OutsideDomain:
+                suspects.append(coded_case(n, code, 0, code))
+                continue
+            starts = ((code, codes.encode_clustering(answer)) for answer in answers)
+            groups[code.bit_count(), len(answers) > 1].extend(starts)
+        for group in groups.values():
+            judged, is_clear = 0, True
+            for case in search.doubtful(group):
+                is_clear = False
+                try:
+                    violation = self.judge(subject, case)
+                except OutsideDomain:
+                    suspects.append(case)
+                    continue
+                judged += 1
+                if violation:
+                    suspects.append(case)
+                    break
+            sets_of_edits = (2 ** self.allowed(*start).bit_count() - 1 for start in group)
+            cases += sum(sets_of_edits) if is_clear else judged
+        return Screened(cases, sorted(suspects, key=lambda case: case.size)) if cases else None
 
     @staticmethod
     def script(clusters: Any, G: Any, H: Any, seeds: Any) -> None:
@@ -156,6 +203,17 @@ class RefinementConsistency(StandardConsistency):
         return clustering in subject.answers(edited, seed) or any(
             all(map(allowed, answer)) for answer in subject.clusterings(edited, seed)
         )
+
+    def survive_in_batch(
+        self, batch: Batch, n: int, edited: Integers, clusterings: Integers, added: Integers
+    ) -> Bits:
+        survive = batch.includes(n, edited, clusterings)
+        lost = np.flatnonzero(~survive)
+        position, answers = batch.answers(n, edited[lost])
+        rows = lost[position]
+        may_split = clusters_touched(n, clusterings[rows], added[rows], codes.pairs_inside(n))
+        survive[rows[(answers ^ clusterings[rows]) & ~may_split == 0]] = True
+        return survive
 
     def cleared_by(self) -> Axiom:
         """There is no induction for refinement itself, but standard consistency implies it."""
