@@ -94,7 +94,7 @@ def check(
     corpus
         Whether stored cases are replayed first.
     jobs
-        Walk in this many processes.
+        Search in this many processes. With 1, no two calls of a function are made at a time.
     scheduler
         Walk on the Dask cluster at this address.
     progress
@@ -159,8 +159,10 @@ def run(
     recorder = Recorder(_folder(reports))
     here = not scheduler and (jobs == 1 or (jobs is None and plan.exhaustive < _WORTH_PROCESSES))
     with nullcontext(Pool()) if here else open_pool(jobs, scheduler) as pool:
-        plan, results = replace(plan, pool=pool), list[Result]()
+        results = list[Result]()
         for row in table:
+            has_workers = row.target.method.outside and not scheduler
+            plan = replace(plan, workers=jobs, pool=Pool() if has_workers else pool)
             with Announcer(announce, [claim.name for claim in row.claims]) as announcer:
                 cells = pipeline.run(row, plan, telling(progress, recorder, announcer))
                 announcer.settle(cells)

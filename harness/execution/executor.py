@@ -19,7 +19,7 @@ from ...methods.graphs.graph import Graph
 from ...methods.outside.loading import method_folders
 from . import worker
 from .launcher import Launcher, shared_launcher
-from .limits import PATIENCE, Limits, Patience
+from .limits import OUT_OF_TIME, PATIENCE, Limits, Patience
 from .shipping import Target
 from .subject import Call, Subject
 from .supervisor import DIED, Overrun, Resource, Supervisor
@@ -72,9 +72,15 @@ class Executor:
         self.incidents: list[str] = []
         #: The calls that a worker which replaces another makes first, to load what they need.
         self.warm_ups = [_WARM_UP]
+        #: The nodes and edges from which calls on the short limit may be interrupted early.
+        self.interrupt_from: tuple[float, float] | None = None
+        #: Is told of a call that looks like a hang, before it has passed its limit.
+        self.suspect: Callable[[Call], None] = lambda call: None
         self._engine, self._hash_seed, self._quiet = engine, hash_seed, quiet
         self._fatal: dict[Call, tuple[MethodFault, Patience]] = {}
         self._killed_in: set[Call] = set()
+        #: The fatal calls that the worker was told of. It has to go if one of them is forgotten.
+        self._told_of: set[Call] = set()
         self._worker: Supervisor | None = None
         self._copy: Launcher | None = None
         self._twins: dict[int, Executor] = {}
@@ -95,6 +101,20 @@ class Executor:
         other.limits, other.deadline, other.incidents = self.limits, self.deadline, self.incidents
         return other
 
+    def mate(self) -> "Executor":
+        """An executor to work beside this one. Each knows what the other has met."""
+        other = self.fresh()
+        other.warm_ups, other._fatal, other._killed_in = self.warm_ups, self._fatal, self._killed_in
+        other._started = 1
+        return other
+
+    def get_ready(self, preload: str, twin: bool) -> None:
+        """Have the imports begin for its workers, and for a `twin` with another PYTHONHASHSEED."""
+        if not (self._here or self.copied or worker.loading):
+            library = getattr(self.target.method, "library", None)
+            for hash_seed, module in [(self._hash_seed, preload), (1, __name__)][: 1 + twin]:
+                shared_launcher(hash_seed, library).preload([module, *filter(None, [library])])
+
     def find_out_how_to_load(self) -> None:
         """Start a worker now, and so learn whether workers have to be `copied`."""
         while not (self._here or self._worker):
@@ -107,6 +127,8 @@ class Executor:
             self._here.deadline = self.deadline
             yield from job(self._here)
             return
+        if not self._told_of <= self._fatal.keys():
+            self._stop()
         if not self._worker:
             self._start(preload=getattr(job, "func", job).__module__)
         yield from self._send(job, patience)
@@ -130,8 +152,9 @@ class Executor:
         return None
 
     def forget_overruns(self) -> None:
-        self._stop()
-        self._fatal = {c: known for c, known in self._fatal.items() if known[0].kind != "hang"}
+        for call, (fault, _) in list(self._fatal.items()):
+            if fault.kind == "hang":
+                del self._fatal[call]
 
     def close(self) -> None:
         self._stop()
@@ -170,11 +193,12 @@ class Executor:
         return self._copy
 
     def _setup(self) -> worker.Setup:
+        self._told_of = set(fatal := dict(self._fatal))
         return worker.Setup(
             None if self.copied else self.target.parcel,
             self._engine,
             self.target.timeout,
-            self._fatal,
+            fatal,
             os.getcwd(),  # noqa: PTH109
             [entry for entry in sys.path if self.copied or entry not in method_folders],
             sys.argv,
@@ -197,7 +221,8 @@ class Executor:
         assert running
         try:
             with suppress(ConnectionError):  # the wait below finds out why
-                request = worker.Request(job, patience, self.too_many_nodes)
+                interrupt_from = self.interrupt_from if patience is Patience.SHORT else None
+                request = worker.Request(job, patience, self.too_many_nodes, interrupt_from)
                 running.line.send_bytes(cloudpickle.dumps(request))
             while not isinstance(message := self._receive(running, patience), worker.Ended):
                 if isinstance(message, worker.Question):
@@ -213,12 +238,15 @@ class Executor:
 
     def _receive(self, running: Supervisor, patience: Patience) -> Any:
         first_calls = _FIRST_CALLS if (self._started, patience) == (1, Patience.NORMAL) else 0
-        match message := running.receive(self.limits, patience, first_calls, self.deadline):
+        message = running.receive(
+            self.limits, patience, first_calls, lambda: self.deadline, self.suspect
+        )
+        match message:
             case None:
                 raise self._died(running)
             case Overrun(passed, allowed):
                 if allowed > patience:  # no call is known to answer, so none can warm a worker up
-                    self.warm_ups = []
+                    self.warm_ups.clear()
                 raise self._overran(running.board.latest_call(), passed, allowed)
         return message
 
@@ -228,7 +256,7 @@ class Executor:
         elif patience is Patience.LONG:
             message = f"it gave no answer in {PATIENCE * self.target.timeout:g} s"
         else:
-            message = "a call ran out of time"
+            message = OUT_OF_TIME
         self._fatal[call] = (fault := FatalFault("terminates", "hang", message)), patience
         return Stopped((fault, call), passed)
 
@@ -258,17 +286,22 @@ class Executor:
         self.incidents.append("a worker was lost, and its work was done again")
         return Stopped()
 
-    def _ask_twin(self, question: worker.Question, patience: Patience) -> object:
-        if self.copied:  # a copy hashes strings as this process does
-            return None
-        if question.hash_seed not in self._twins:
-            self._twins[question.hash_seed] = self.fresh(hash_seed=question.hash_seed)
-        twin = self._twins[question.hash_seed]
-        try:
-            answer = twin.first(partial(_make, Call(question.graph, question.seed)), patience)
-        except (InputError, MethodFault) as error:
-            return error
-        return None if twin.copied else answer
+    def _ask_twin(self, question: worker.Question, patience: Patience) -> list[object]:
+        """For each call its clustering or its error, or None if no other hash seed can be had."""
+        calls, hash_seed = question
+        if not self.copied:  # a copy hashes strings as this process does
+            if hash_seed not in self._twins:
+                self._twins[hash_seed] = self.fresh(hash_seed=hash_seed)
+            twin = self._twins[hash_seed]
+            twin.deadline, twin.interrupt_from = self.deadline, self.interrupt_from
+            twin.too_many_nodes = self.too_many_nodes
+            try:
+                outcomes = twin.first(partial(_make_each, calls), patience)
+            except InputError as error:
+                return [error] * len(calls)
+            if not twin.copied:
+                return outcomes
+        return [None] * len(calls)
 
     def _stop(self) -> int | None:
         running, self._worker = self._worker, None
@@ -285,3 +318,13 @@ def _make(call: Call, subject: Subject) -> Iterator[Clustering | None]:
             yield subject.fresh_answers(call.graph, call.seed, call.repeat).first.clustering
     finally:
         subject.faults.clear()
+
+
+def _make_each(calls: list[Call], subject: Subject) -> Iterator[list[object]]:
+    outcomes: list[object] = []
+    for call in calls:
+        try:
+            outcomes += _make(call, subject)
+        except (InputError, MethodFault) as error:
+            outcomes.append(error)
+    yield outcomes

@@ -75,6 +75,11 @@ class Launcher:
         """
         return self._request((main, len(descriptors), preload), descriptors)
 
+    def preload(self, modules: list[str]) -> None:
+        """Have it begin to import these, without waiting for that."""
+        with self._lock, suppress(OSError):
+            self._line.send(modules)
+
     def reap(self, pid: int) -> int:
         """Kill a worker's process group, and return its exit status: negative for a signal."""
         return self._request(pid)
@@ -103,6 +108,7 @@ def _hang_up(line: Connection, wait: Callable[[], object], owner: int) -> None:
 
 
 _shared: dict[object, tuple[dict[str, str], Launcher]] = {}
+_sharing = threading.Lock()
 
 
 def shared_launcher(hash_seed: int, library: str | None) -> Launcher:
@@ -112,10 +118,11 @@ def shared_launcher(hash_seed: int, library: str | None) -> Launcher:
     """
     environment = {k: v for k, v in os.environ.items() if k != _VOLATILE}
     environment["PYTHONHASHSEED"] = str(hash_seed)
-    started_with, launcher = _shared.get(key := (os.getpid(), hash_seed, library), (None, None))
-    if launcher is None or launcher.closed or started_with != environment:
-        launcher = Launcher.new_interpreter(environment)  # the old one ends with its last user
-        _shared[key] = environment, launcher
+    with _sharing:
+        started_with, launcher = _shared.get(key := (os.getpid(), hash_seed, library), (None, None))
+        if launcher is None or launcher.closed or started_with != environment:
+            launcher = Launcher.new_interpreter(environment)  # the old one ends with its last user
+            _shared[key] = environment, launcher
     return launcher
 
 
@@ -128,6 +135,8 @@ def serve(line: Connection) -> NoReturn:
             if isinstance(request, int):
                 workers.discard(request)
                 line.send(_reap(request))
+            elif isinstance(request, list):
+                _import(request)
             else:
                 workers.add(pid := _fork(line, *request))
                 line.send(pid)
@@ -138,11 +147,17 @@ def serve(line: Connection) -> NoReturn:
         os._exit(0)
 
 
-def _fork(line: Connection, main: Callable[..., object], count: int, preload: list[str]) -> int:
-    descriptors = [recv_handle(line) for _ in range(count)]
-    for module in preload:
+def _import(modules: list[str]) -> None:
+    gc.disable()  # nothing that an import makes is garbage
+    for module in modules:
         importlib.import_module(module)
     gc.freeze()  # or each worker's collector would copy every page
+    gc.enable()
+
+
+def _fork(line: Connection, main: Callable[..., object], count: int, preload: list[str]) -> int:
+    descriptors = [recv_handle(line) for _ in range(count)]
+    _import(preload)
     if not (pid := os.fork()):
         try:
             os.setpgid(0, 0)

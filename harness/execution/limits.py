@@ -18,8 +18,12 @@ _LONG_MEMORY_FACTOR = 4
 HUGE_NODES = 4500
 #: The short limit is this share of the timeout, and more for each node and edge.
 _SHORT_SHARE, _SECONDS_AN_ITEM = 1 / 20, 2e-4
+#: A call on no more nodes and edges than this is suspicious at this many times the slowest.
+FEW_ITEMS, _SUSPICIOUS = 200, 10
 #: The most that one look at the clock can add, since the machine may have been asleep.
 _LONGEST_TICK = 0.5
+#: What is said of a call that passed a limit which is too short to prove anything.
+OUT_OF_TIME = "a call ran out of time"
 
 
 class Patience(IntEnum):
@@ -39,12 +43,19 @@ class Limits:
     timeout: float
     #: What the method takes on the smallest of graphs, as when it starts a program.
     overhead: float = 0
+    #: The longest that a call on a small graph was seen to take, and still to end.
+    slowest: float = 0
 
     def seconds(self, patience: Patience, items: int) -> float:
         """For a graph with this many nodes and edges."""
         short = min(self.timeout, self.timeout * _SHORT_SHARE + items * _SECONDS_AN_ITEM)
         limits = short, self.timeout, PATIENCE * self.timeout, float("inf")
         return limits[patience] + 2 * self.overhead
+
+    def is_suspicious(self, seconds: float, items: int) -> bool:
+        """Whether a call that is still in time has taken far longer than any like it."""
+        usual = max(2 * self.seconds(Patience.SHORT, items), _SUSPICIOUS * self.slowest)
+        return items <= FEW_ITEMS and seconds > usual
 
     def memory(self, patience: Patience) -> int:
         """In bytes. The machine is always left some of its own."""

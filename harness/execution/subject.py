@@ -2,10 +2,11 @@
 
 import math
 import time
+from collections import deque
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from ...methods.answers import UNLIMITED, Answers, Clock
 from ...methods.errors import InputError, MethodFault, TooLarge
@@ -13,6 +14,7 @@ from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
 from ...methods.graphs.numbers import Score
 from ...methods.method import Method
+from ...methods.outside.algorithm import Algorithm
 from ..model.case import Case
 from .limits import PATIENCE, TIMEOUT
 
@@ -21,6 +23,8 @@ Outcome = TypeVar("Outcome")
 SEEDS = (0, 1, 2, 3, 4)
 #: The most tied answers on one graph that are gone through one by one.
 MAX_TIES = 25_000
+#: The graphs of a function's last calls are kept, to see without a new call whether it changed one.
+_NETWORKS_KEPT, _MOST_KEPT_NODES = 64, 30
 
 
 class Call(NamedTuple):
@@ -54,10 +58,14 @@ class Subject:
         # A batch answers every graph, also those that the domain leaves out.
         self.batch = self.method.batch(self._watch) if method.domain == "any" else None
         # Outside code is slow to ask again, while an exact method's answers hold on to a solver.
-        remembered = 2**16 if method.outside and not method.exact else 128
+        remembered = 2**14 if method.outside and not method.exact else 128
         #: `fresh_answers`, but asking only once for each graph and seed.
         self.answers = lru_cache(remembered)(self.fresh_answers)
         self._gave_up_on: Graph | None = None
+        #: Whether questions to another process wait for `surprises`, which asks them all at once.
+        self.postponing = False
+        self._latest: Any = None
+        self._networks = deque[tuple[Graph, int, Any]](maxlen=_NETWORKS_KEPT)
         #: Each fault that has been raised since this list was last emptied.
         self.faults: list[tuple[MethodFault, Call]] = []
 
@@ -65,13 +73,27 @@ class Subject:
         """The answers from a new call. One that is a `repeat` shares no memo with earlier ones."""
         method = self.method if repeat is None else self._forgetful
         method.require_domain(graph)
+        call = Call(graph, seed, None, repeat or 0)
+        if type(method) is Algorithm:
+            self._latest = network = method.network(graph)
+            answer = self.call(call, partial(method.run, graph, network, seed))
+            if not repeat and graph.n <= _MOST_KEPT_NODES:
+                self._networks.appendleft((graph, seed, network))
+            return Answers((answer,))
         if graph != self._gave_up_on:  # or each axiom would wait for it in turn
-            call = Call(graph, seed, None, repeat or 0)
             answers = self.call(call, partial(method.answers, graph, seed, self._clock(graph)))
             if not answers.undecided and (answers.proven or not method.exact):
-                return answers
+                return self._watched(answers, call)
         self._gave_up_on = graph
         raise TooLarge(f"{method.name} is not certain of its answer on {graph.n:,} nodes")
+
+    def network_after(self, graph: Graph, seed: int) -> Any:
+        """The networkx graph that a function was given, as a recent or a new call has left it."""
+        for known, known_seed, network in self._networks:
+            if known is graph and known_seed == seed:
+                return network
+        self.fresh_answers(graph, seed)
+        return self._latest
 
     def clusterings(self, graph: Graph, seed: int) -> Iterator[Clustering]:
         answers = iter(self.answers(graph, seed))
@@ -85,9 +107,18 @@ class Subject:
         scoring = partial(self.method.objective.score, graph, clustering)
         return self.call(Call(graph, 0, clustering), scoring)
 
-    def answer_elsewhere(self, graph: Graph, seed: int, hash_seed: int) -> Clustering | None:
-        """The first answer in another process with this PYTHONHASHSEED, if there can be one."""
-        return None
+    def answer_elsewhere(
+        self, graph: Graph, seed: int, hash_seed: int, expected: Clustering
+    ) -> Clustering:
+        """The first answer in another process with this PYTHONHASHSEED.
+
+        It is the `expected` one if there can be no such process, and while `postponing`.
+        """
+        return expected
+
+    def surprises(self) -> list[Call]:
+        """Make the calls that were postponed, and give those that did not answer as expected."""
+        return []
 
     def call(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
         """Do what `call` stands for. Whatever goes wrong in it is the fault of the code called."""
@@ -99,6 +130,9 @@ class Subject:
             fault = error if isinstance(error, MethodFault) else MethodFault.crash(error)
             self.faults.append((fault, call))
             raise fault from None
+
+    def _watched(self, answers: Answers, call: Call) -> Answers:
+        return answers
 
     def _watch(self, graph: Graph, action: Callable[[], Outcome], /) -> Outcome:
         return self.call(Call(graph), action)

@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.connection import Pipe
 from pathlib import Path
@@ -12,8 +13,10 @@ import psutil
 
 from ...methods.errors import OutOfTime
 from . import worker
+from .board import Board, Post
 from .launcher import Launcher
-from .limits import Limits, Meter, Patience, family, memory_of
+from .limits import FEW_ITEMS, Limits, Meter, Patience, family, memory_of
+from .subject import Call
 
 Resource: TypeAlias = Literal["time", "memory"]
 
@@ -39,8 +42,8 @@ class Supervisor:
         self.altered = False
         self.line, far_end = Pipe()
         with far_end, tempfile.TemporaryFile() as shared, Path(os.devnull).open("w") as nowhere:
-            shared.truncate(worker.Board.SIZE)
-            self.board = worker.Board(shared.fileno())
+            shared.truncate(Board.SIZE)
+            self.board = Board(shared.fileno())
             descriptors = far_end.fileno(), shared.fileno(), nowhere.fileno() if quiet else 2
             self._process = psutil.Process(launcher.fork(worker.main, descriptors, preload))
 
@@ -61,12 +64,20 @@ class Supervisor:
         """What the worker holds now is not counted against any call."""
         self._usual_memory = memory_of(family(self._process))
 
-    def receive(self, limits: Limits, patience: Patience, first_calls: int, deadline: float) -> Any:
+    def receive(
+        self,
+        limits: Limits,
+        patience: Patience,
+        first_calls: int,
+        deadline: Callable[[], float],
+        suspect: Callable[[Call], None],
+    ) -> Any:
         """The worker's next message, an `Overrun`, or None if it has died.
 
-        Its `first_calls` get the long limit.
+        Its `first_calls` get the long limit. `suspect` is told of a call that is still in time, but
+        looks like a hang.
         """
-        watched, since, meter = 0, time.monotonic(), Meter()
+        watched, since, meter = self.board.read(), time.monotonic(), Meter()
         while True:
             pause = min(_LONGEST_WAIT, max(_SHORTEST_WAIT, (time.monotonic() - since) / 4))
             try:
@@ -77,17 +88,25 @@ class Supervisor:
                     return None
             except (EOFError, OSError, psutil.NoSuchProcess):
                 return None
-            if time.monotonic() > deadline:
+            if time.monotonic() > deadline():
                 raise OutOfTime("the time limit came before the method gave an answer")
-            if (post := self.board.read()).serial != watched:
-                watched, since, meter = post.serial, time.monotonic(), Meter()
+            if (post := self.board.read()).serial != watched.serial:
+                if watched.serial > first_calls and watched.items <= FEW_ITEMS:
+                    limits.slowest = max(limits.slowest, meter.seconds)
+                watched, since, meter = post, time.monotonic(), Meter()
                 if since < self._measured_at + _SECONDS_UNMEASURED:
                     continue
             if post.running:
-                allowed = Patience.LONG if watched <= first_calls else patience
+                allowed = Patience.LONG if post.serial <= first_calls else patience
                 passed = self._passed(limits, allowed, post, meter)
                 if passed and self._freeze_in(post):
                     return Overrun(passed, allowed)
+                looks_stuck = limits.is_suspicious(meter.seconds, post.items)
+                if looks_stuck and allowed is Patience.NORMAL and self._freeze_in(post):
+                    call = self.board.latest_call()
+                    with suppress(psutil.Error):
+                        self._process.resume()
+                    suspect(call)
 
     def kill(self) -> int | None:
         """End it with all that it started. Returns its exit status, if the launcher still lives."""
@@ -101,7 +120,7 @@ class Supervisor:
             return None
 
     def _passed(
-        self, limits: Limits, patience: Patience, post: worker.Post, meter: Meter
+        self, limits: Limits, patience: Patience, post: Post, meter: Meter
     ) -> Resource | None:
         processes, most = family(self._process), self._usual_memory + limits.memory(patience)
         self._measured_at = time.monotonic()
@@ -112,7 +131,7 @@ class Supervisor:
             return "memory"
         return None
 
-    def _freeze_in(self, post: worker.Post) -> bool:
+    def _freeze_in(self, post: Post) -> bool:
         """Suspend the worker, unless it moved on from this call while it was being measured."""
         with suppress(psutil.Error):
             self._process.suspend()

@@ -2,12 +2,9 @@
 
 import faulthandler
 import gc
-import mmap
 import os
-import pickle
 import random
 import signal
-import struct
 import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping
@@ -20,12 +17,13 @@ import numpy as np
 from numba.core import event
 
 from ...methods.answers import Answers, Engine
-from ...methods.errors import InputError, MethodFault, TooLarge, describe
+from ...methods.errors import FatalFault, InputError, MethodFault, TooLarge, describe
 from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
-from ...methods.outside.algorithm import Algorithm
-from .limits import Patience
+from .board import Board
+from .interrupter import Interrupted, Interrupter
+from .limits import OUT_OF_TIME, Patience
 from .own_modules import assigned
 from .shipping import unpack
 from .subject import Call, Outcome, Subject
@@ -58,6 +56,8 @@ class Request(NamedTuple):
     patience: Patience
     #: The method is too slow to be called on a graph with this many nodes or more.
     too_many_nodes: float
+    #: The nodes and edges from which a call that seems to hang is interrupted, as a hang is known.
+    interrupt_from: tuple[float, float] | None
 
 
 class Yielded(NamedTuple):
@@ -65,10 +65,9 @@ class Yielded(NamedTuple):
 
 
 class Question(NamedTuple):
-    """The worker waits for the method's answer in another process."""
+    """The worker waits for the outcomes of these calls in another process."""
 
-    graph: Graph
-    seed: int
+    calls: list[Call]
     hash_seed: int
 
 
@@ -78,66 +77,54 @@ class Ended(NamedTuple):
     error: Exception | None = None
 
 
-class Post(NamedTuple):
-    #: How many calls this worker has begun.
-    serial: int
-    #: The nodes and edges of the latest one's graph.
-    items: int
-    #: The bytes that the call itself takes on the board.
-    length: int
-    running: bool
-    compiling: bool
-
-
-class Board:
-    """Shared memory in which a worker says what it is doing, without waking the caller."""
-
-    #: Pages that are never written cost nothing.
-    SIZE = 2**28
-    _POST = struct.Struct("3q??")
-
-    def __init__(self, descriptor: int) -> None:
-        self._memory, self._serial = mmap.mmap(descriptor, self.SIZE), 0
-
-    def begin(self, call: Call) -> None:
-        graph, start = call.graph, self._POST.size
-        fields = graph.n, graph.edges, graph.weights, graph.labels, graph.node_weights
-        data = pickle.dumps((fields, call[1:]))
-        self._memory[start : start + len(data)] = data
-        self._serial += 1
-        items = graph.n + len(graph.edges)
-        self._POST.pack_into(self._memory, 0, self._serial, items, len(data), True, False)
-
-    def end(self) -> None:
-        self._memory[self._POST.size - 2] = False
-
-    def note_compiling(self, compiling: bool) -> None:
-        self._memory[self._POST.size - 1] = compiling
-
-    def read(self) -> Post:
-        return Post(*self._POST.unpack_from(self._memory))
-
-    def latest_call(self) -> Call:
-        start = self._POST.size
-        fields, rest = pickle.loads(self._memory[start : start + self.read().length])
-        return Call(Graph(*fields), *rest)
-
-
 class _WatchedSubject(Subject):
     """A subject whose calls are posted on the board."""
 
-    request: Request
-
     def __init__(self, method: Method, setup: Setup, board: Board, line: Connection) -> None:
         super().__init__(method, setup.timeout)
-        self._fatal, self._board, self._line = setup.fatal, board, line
+        self._fatal, self._board, self._line = dict(setup.fatal), board, line
+        #: For each call and hash seed, the expected answer and then the outcome, if it differs.
+        self._postponed: dict[tuple[Call, int], Clustering] = {}
+        self._surprises: dict[tuple[Call, int], Clustering | Exception | None] = {}
+        self._interrupter = Interrupter(board)
 
-    def fresh_answers(self, graph: Graph, seed: int, repeat: int | None = None) -> Answers:
-        answers = super().fresh_answers(graph, seed, repeat)
-        if isinstance(self.method, Algorithm) or self.method.objective:
+    def take(self, request: Request) -> None:
+        self._request = request
+        if request.interrupt_from:
+            self._interrupter.adjust()
+
+    def answer_elsewhere(
+        self, graph: Graph, seed: int, hash_seed: int, expected: Clustering
+    ) -> Clustering:
+        asked = (call := Call(graph, seed)), hash_seed
+        if self.postponing:
+            self._postponed[asked] = expected
+            return expected
+        reply = self._surprises.pop(asked, None) or self._ask([call], hash_seed)[0]
+        if isinstance(reply, MethodFault):
+            self.faults.append((reply, call))
+        if isinstance(reply, Exception):
+            raise reply
+        return reply or expected
+
+    def surprises(self) -> list[Call]:
+        expected, self._postponed, self._surprises = self._postponed, {}, {}
+        for hash_seed in {hash_seed for _, hash_seed in expected}:
+            calls = [call for call, its_seed in expected if its_seed == hash_seed]
+            for call, reply in zip(calls, self._ask(calls, hash_seed), strict=True):
+                if reply not in (None, expected[call, hash_seed]):
+                    self._surprises[call, hash_seed] = reply
+        return [call for call, _ in self._surprises]
+
+    def _ask(self, calls: list[Call], hash_seed: int) -> list[Clustering | Exception | None]:
+        self._line.send(Question(calls, hash_seed))
+        return list(self._line.recv())
+
+    def _watched(self, answers: Answers, call: Call) -> Answers:
+        if self.method.objective:
             return answers
         # A wrapper such as `cm` calls its base again when more answers are asked for.
-        watched, rest = partial(self.call, Call(graph, seed, None, repeat or 0)), iter(answers)
+        watched, rest = partial(self.call, call), iter(answers)
         return Answers(
             iter(lambda: watched(lambda: next(rest, None)), None),
             proven=answers.proven,
@@ -145,22 +132,14 @@ class _WatchedSubject(Subject):
             includes=lambda clustering: bool(watched(lambda: clustering in answers)),
         )
 
-    def answer_elsewhere(self, graph: Graph, seed: int, hash_seed: int) -> Clustering | None:
-        self._line.send(Question(graph, seed, hash_seed))
-        reply: Clustering | Exception | None = self._line.recv()
-        if isinstance(reply, MethodFault):
-            self.faults.append((reply, Call(graph, seed)))
-        if isinstance(reply, Exception):
-            raise reply
-        return reply
-
     def _attempt(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
-        if call.graph.n >= (too_many := self.request.too_many_nodes):
+        graph, (_, patience, too_many, interrupt_from) = call.graph, self._request
+        if graph.n >= too_many:
             raise TooLarge(
                 f"a call on {too_many:,} nodes passed a limit, and the method seems slow and not "
                 "stuck, so it was given only smaller graphs; a longer --timeout would lift that"
             )
-        if self._fatal and (known := self._fatal.get(call)) and known[1] >= self.request.patience:
+        if self._fatal and (known := self._fatal.get(call)) and known[1] >= patience:
             raise known[0].with_traceback(None)
         # The global generators are part of the input, so that a fault can be made to happen again.
         state = (call.seed + call.repeat) % 2**32
@@ -168,9 +147,14 @@ class _WatchedSubject(Subject):
         np.random.seed(state)
         self._board.begin(call)
         try:
+            if interrupt_from and (graph.n, len(graph.edges)) >= interrupt_from:
+                return self._interrupter.run(action, graph.n + len(graph.edges))
             return action()
         except Exception:
             raise
+        except Interrupted:
+            self._fatal[call] = (fault := FatalFault("terminates", "hang", OUT_OF_TIME)), patience
+            raise fault from None
         except BaseException as error:  # such as a panic in Rust; Ctrl-C never comes here
             raise MethodFault.crash(error) from None
         finally:
@@ -208,11 +192,12 @@ def main(line_descriptor: int, board_descriptor: int, output: int) -> NoReturn:
         line.send(describe(error))
         os._exit(1)
     event.register("numba:compiler_lock", _Compiling(board))
+    gc.freeze()
     gc.set_threshold(20_000)  # remembered answers would be gone through again and again
     line.send(bool(assigned))
     while True:
-        subject.request = line.recv()
-        line.send(_do_job(subject, line))
+        subject.take(request := line.recv())
+        line.send(_do_job(partial(request.job, subject), line))
 
 
 def _loaded(setup: Setup) -> Method:
@@ -227,9 +212,9 @@ def _loaded(setup: Setup) -> Method:
     return method.on_engine(setup.engine) if setup.engine else method
 
 
-def _do_job(subject: _WatchedSubject, line: Connection) -> Ended:
+def _do_job(job: Callable[[], Iterator[Any]], line: Connection) -> Ended:
     try:
-        for value in subject.request.job(subject):
+        for value in job():
             _flush()
             line.send(Yielded(value))
     except (InputError, MethodFault) as error:

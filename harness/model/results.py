@@ -55,7 +55,10 @@ class Verdict(StrEnum):
     @property
     def rank(self) -> int:
         """Lower for a verdict that says more against the method."""
-        return list(Verdict).index(self)
+        return _RANKS[self]
+
+
+_RANKS = {verdict: rank for rank, verdict in enumerate(Verdict)}
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,10 @@ from ..execution.state import has_own_threads
 from .prober import Prober, Search
 from .tally import Finding, Stage, Tally
 
+_DISTURBED = (
+    "with several workers a case broke {} and then did not, so all was searched again with one"
+)
+
 
 class WrongState(Exception):
     """A finding came from how workers were set up, so the search starts again on `executor`."""
@@ -33,12 +37,17 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
     if finding.case.intermittent or not (method.outside or by_maxsat):
         return confirmed
     if finding.stage < Stage.CONFIRMED:
+        if prober.crew and isinstance(axiom, FaultCheck):  # they may have used up a device's memory
+            prober.crew.dismiss_mates()
         with executor.fresh(engine="maxsat" if by_maxsat else None) as fresh:
             # The run's time may be up, but what it has found is worth a little more.
             fresh.deadline = max(fresh.deadline, time.monotonic() + executor.target.timeout + 1)
             again = _judge(fresh, prober, axiom, finding)
         same = again.findings.get(finding.kind)
         if not (same and same.violation.verdict is finding.violation.verdict):
+            if prober.crew and prober.crew.has_hurried:
+                (alone := Executor(executor.target)).incidents.append(_DISTURBED.format(axiom.name))
+                raise WrongState(alone)
             if method.outside:
                 # A broken promise was seen, whether or not it comes again.
                 seen = axiom in PROMISES

@@ -1,4 +1,4 @@
-"""Random search: Hypothesis draws graphs, and shrinks the first that fails."""
+"""Random search: Hypothesis draws graphs, which are probed a batch at a time."""
 
 from collections.abc import Container
 from contextlib import suppress
@@ -8,16 +8,12 @@ from hypothesis import HealthCheck, Phase, Verbosity
 
 from ...methods.graphs.graph import Graph
 from ..axioms.axiom import Axiom
-from .probe import Steered
+from .probe import Start, Steered
 from .prober import Search
 from .tally import Tallies
 
-#: Graph moves finish the job, and do it faster, so Hypothesis gets only this many tries.
-_SHRINK_TRIES = 60
-
-
-class _Found(Exception):
-    """A drawn graph has a new firm finding."""
+#: Batches grow to this many graphs, which is enough to keep every worker busy.
+_MOST_AT_ONCE = 64
 
 
 class _Enough(BaseException):
@@ -38,11 +34,18 @@ def draw(
     """
     draws = search.axioms[0].inputs(search.method).draws
     assert draws
-    tallies, drawn, tries_left = Tallies(), 0, _SHRINK_TRIES
+    tallies, batch, drawn = Tallies(), list[Start](), 0
     errors: list[Exception] = []
 
-    def has_news(found: Tallies) -> bool:
-        return any((a, f.kind) not in known for a in search.axioms for f in found[a].firm)
+    def probe_batch() -> None:
+        search.tell("drawing graphs", min(1, drawn / examples))
+        tallies.add(found := search.probe(batch))
+        batch.clear()
+        if (margin := found[search.axioms[0]].margin) is not None:
+            hypothesis.target(-margin)
+
+    def has_news() -> bool:
+        return any((a, f.kind) not in known for a in search.axioms for f in tallies[a].firm)
 
     @hypothesis.seed(seed)
     @hypothesis.settings(
@@ -50,32 +53,28 @@ def draw(
         max_examples=examples,
         database=None,
         deadline=None,
-        phases=[Phase.generate, Phase.target, Phase.shrink],
+        phases=[Phase.generate, Phase.target],  # graph moves shrink faster
         report_multiple_bugs=False,
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
     @hypothesis.given(draws(search.method, *nodes))
     def test(graph: Graph) -> None:
-        nonlocal drawn, tries_left
-        drawn, tries_left = drawn + 1, tries_left - has_news(tallies)
-        if tallies.cut_short or tries_left < 0:
-            raise _Enough
-        try:
-            search.tell("drawing graphs", min(1, drawn / examples))
-            found = search.probe([Steered(graph) if steered else graph])
-        except Exception as error:  # Hypothesis would take it for a flaky failure
-            errors.append(error)
-            raise _Enough from None
-        tallies.add(found)
-        if (margin := found[search.axioms[0]].margin) is not None:
-            hypothesis.target(-margin)
-        if has_news(found):
-            raise _Found
+        nonlocal drawn
+        batch.append(Steered(graph) if steered else graph)
+        drawn += 1
+        if steered or len(batch) >= min(_MOST_AT_ONCE, drawn / 2):
+            try:
+                probe_batch()
+            except Exception as error:  # Hypothesis would take it for a flaky failure
+                errors.append(error)
+            if errors or tallies.cut_short or has_news():
+                raise _Enough
 
-    # A method that is not deterministic makes Hypothesis report a flaky test. The finding stands.
-    with suppress(_Found, _Enough, hypothesis.errors.Flaky):
+    with suppress(_Enough):
         test()
+        if batch:
+            probe_batch()
     if errors:
         raise errors[0]
     return tallies

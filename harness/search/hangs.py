@@ -3,14 +3,22 @@
 A hang is abrupt: no answer on the long limit, beside simpler graphs that take no time. So a call
 that passes a limit is first shrunk on the short limit. A method that is only slow ends up on a
 graph that takes a little longer than that, and answers there when it is given the long one.
+
+That wait takes 20 seconds. A search that is in a hurry goes on meanwhile as if the hang were
+confirmed, reports nothing of it, and starts again if the call answers after all.
 """
+
+from concurrent.futures import wait
+from contextlib import ExitStack
 
 from ...methods.errors import OutOfTime
 from ..axioms.implementation.faults import Terminates, violation_by
+from ..execution.crew import Vigil
 from ..execution.executor import Executor, Stopped
 from ..execution.limits import HUGE_NODES, Patience
 from ..execution.subject import Call
 from ..model.case import Case
+from .confirm import WrongState
 from .prober import Prober, Search
 from .shrink import shrink
 from .tally import Finding, Stage
@@ -19,6 +27,8 @@ from .tally import Finding, Stage
 _SHRINK_ROUNDS = (5, 10, 20, 40, 80)
 #: A method that keeps passing limits for no reason that can be found is taken to be slow.
 _MOST_WARM_UPS = 5
+#: A search goes on beside a call that has taken this many times the short limit.
+_LINGERING = 4
 
 
 def prober_for(executor: Executor) -> Prober:
@@ -34,7 +44,7 @@ def examine(prober: Prober, stop: Stopped, patience: Patience) -> None:
     if executor.patience is Patience.SHORT:  # a hang is known, and only a smaller one is news
         if not prober.hang or case.size[:2] >= prober.smallest_suspect:
             return
-        prober.smallest_suspect = case.size[:2]
+        prober.suspect_below(case.size[:2])
     try:
         with executor.fresh() as fresh:
             _examine(prober, fresh, stop, patience)
@@ -48,7 +58,9 @@ def _examine(prober: Prober, fresh: Executor, stop: Stopped, patience: Patience)
     suspect = call.as_case(prober.method.seeded)
     case = _shrunk(prober, Finding(suspect, violation_by(fault, suspect)))
     smallest = Call(case.graph, case.seed or 0, case.clustering) if case else call
-    if case and (hang := fresh.overrun(smallest, Patience.LONG)):
+    if case and prober.crew and _lingers(prober, smallest):
+        prober.accept_hang(Finding(case, violation_by(fault, case), Stage.SHRUNK))
+    elif case and (hang := fresh.overrun(smallest, Patience.LONG)):
         prober.accept_hang(Finding(case, violation_by(hang, case), Stage.CONFIRMED))
     elif patience is Patience.SHORT:
         return
@@ -68,6 +80,35 @@ def _examine(prober: Prober, fresh: Executor, stop: Stopped, patience: Patience)
         executor.warm_ups.append(smallest)
         executor.patience = max(executor.patience, Patience.LONG)
         executor.forget_overruns()
+
+
+def _lingers(prober: Prober, call: Call) -> bool:
+    """Whether it takes far longer than the short limit. If so, its vigil replaces any other."""
+    executor = prober.executor
+    vigil, short = Vigil(executor, call), executor.limits.seconds(Patience.SHORT, call.graph.n)
+    with ExitStack() as stack:
+        stack.callback(vigil.close)
+        if wait([vigil.outcome], _LINGERING * short).done:
+            return False
+        stack.pop_all()
+    if prober.vigil:
+        prober.vigil.close()
+    prober.vigil = vigil
+    return True
+
+
+def end_vigil(prober: Prober) -> None:
+    """Wait for the call that the search has taken for a hang."""
+    if not (prober.vigil and prober.hang and (crew := prober.crew) and crew.control):
+        return
+    fault, case = prober.vigil.outcome.result(), prober.hang.case
+    prober.vigil.close()
+    prober.vigil = None
+    with crew.fresh() as fresh:  # the other workers may hold something that every call waits for
+        if not fault or fresh.overrun(crew.control, Patience.LONG):
+            raise WrongState(Executor(crew.target))
+    prober.accept_hang(hang := Finding(case, violation_by(fault, case), Stage.CONFIRMED))
+    prober.faults[Terminates()].record(hang)
 
 
 def _shrunk(prober: Prober, suspect: Finding) -> Case | None:

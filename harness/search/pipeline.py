@@ -11,6 +11,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 
+from ...methods.errors import InputError
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from ...strategies import catalogue, families
@@ -20,17 +21,20 @@ from ..axioms.implementation.base import Check
 from ..axioms.implementation.faults import FaultCheck, NoCrash, Terminates
 from ..axioms.implementation.invariance import LabelInvariance
 from ..axioms.implementation.purity import Deterministic
+from ..execution.crew import Crew
 from ..execution.executor import Executor
 from ..execution.limits import Patience
+from ..execution.subject import Call
 from ..model.case import Case
 from ..model.events import Listener, silent
 from ..model.results import Note, Result, Topic
+from . import probe
 from .cell import Cell
 from .conclude import conclude
 from .confirm import WrongState
 from .draw import draw
 from .findings import Findings
-from .hangs import prober_for
+from .hangs import end_vigil, prober_for
 from .plan import Plan, Row, stored_for
 from .probe import Coded, Start
 from .prober import Search
@@ -56,7 +60,7 @@ _MOST_CORPUS_NODES = 100
 
 def run(row: Row, plan: Plan, listener: Listener = silent) -> list[Result]:
     """A result for each of the row's axioms, and for each other check that was seen to break."""
-    executor = Executor(row.target)
+    executor: Executor = Crew(row.target, plan.workers)
     while True:
         cells = [Cell(axiom, axiom in row.claims) for axiom in row.axioms]
         try:
@@ -65,17 +69,23 @@ def run(row: Row, plan: Plan, listener: Listener = silent) -> list[Result]:
             return [conclude(row.target.method, cell) for cell in cells]
         except WrongState as wrong:
             executor = wrong.executor
+        except InputError:
+            if not (isinstance(executor, Crew) and executor.has_hurried):
+                raise
+            executor = Executor(row.target)  # a method may refuse to be loaded many times at once
 
 
 def together(method: Method, cells: Iterable[Cell]) -> list[tuple[Axiom, ...]]:
     """The axioms that are searched side by side, on the same inputs and at the same pace.
 
-    The checks come first, since until a hang is confirmed every search would wait for it.
+    The checks come first, since until a hang is known every search would wait for it. They share
+    their calls, so claims among them go apart only if an outside objective might starve them.
     """
     groups = defaultdict[tuple[Inputs, bool], list[Axiom]](list)
     for cell in sorted(cells, key=lambda c: (not isinstance(c.axiom, Check), not c.claimed)):
         if cell.asked and not cell.axiom.why_not_applicable(method):
-            groups[cell.axiom.inputs(method), cell.claimed].append(cell.axiom)
+            shares = isinstance(cell.axiom, Check) and not (method.aim and method.aim.outside)
+            groups[cell.axiom.inputs(method), cell.claimed or shares].append(cell.axiom)
     return list(map(tuple, groups.values()))
 
 
@@ -90,6 +100,13 @@ class Pipeline:
 
     def run(self) -> list[Cell]:
         """The cells that were asked for, and then the others that turned out to be broken."""
+        try:
+            return self._run()
+        finally:
+            if vigil := self._search.prober.vigil:
+                vigil.close()
+
+    def _run(self) -> list[Cell]:
         plan, findings, executor = self._plan, self._findings, self._search.prober.executor
         executor.deadline = time.monotonic() + plan.limit
         if self._method.outside and plan.listed and self._groups:
@@ -109,6 +126,10 @@ class Pipeline:
                 self._draw(search)
             findings.settle(search.axioms)
         findings.settle(axioms)
+        while self._search.prober.vigil:
+            self._search.of(Terminates()).tell("confirming")
+            end_vigil(self._search.prober)
+            findings.settle(axioms)
         if executor.copied and (cell := findings.cells.get(Deterministic())):
             said = "it runs only in a copy of this process, so PYTHONHASHSEED was not varied"
             cell.notes.append(Note(said, Topic.SCOPE))
@@ -118,7 +139,8 @@ class Pipeline:
         """Cut the search short if the method fails on everything, and test what it declares."""
         search, seed = self._search.of(NoCrash()), 0 if self._method.seeded else None
         search.tell("starting")
-        failures = 0
+        executor, failures = search.prober.executor, 0
+        executor.get_ready(probe.__name__, twin=Deterministic() in self._findings.cells)
         for graph in _FIRST_GRAPHS:
             tallies = search.probe([Case(graph, seed=seed)])
             if any(tally.findings for tally in tallies.values()):
@@ -126,6 +148,9 @@ class Pipeline:
             elif tallies[NoCrash()].judged:
                 # The first two calls get the long limit, which a stored hang would wait out.
                 search.probe([Case(families.path(3), seed=seed)])
+                if isinstance(executor, Crew):
+                    executor.hurry(control=Call(graph))
+                    executor.suspect = self._findings.notice_lingering
                 break
         else:
             if failures > len(_FIRST_GRAPHS) / 2:
@@ -179,7 +204,8 @@ class Pipeline:
 
     def _walk(self, search: Search) -> None:
         walk = Walk(search, self._plan.pool, self._plan.checkpoints)
-        walk.go(self._plan.exhaustive)
+        for _ in walk.sizes(self._plan.exhaustive):
+            self._findings.notice(walk.tallies)
         for axiom in search.axioms:
             self._findings.cells[axiom].coverage = walk.coverage[axiom]
         self._findings.add(walk.tallies)

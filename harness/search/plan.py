@@ -44,6 +44,8 @@ class Plan:
     #: The seconds for walking and drawing, and those for everything, shrinking included.
     budget: float = math.inf
     limit: float = math.inf
+    #: How many workers call outside code side by side. By default, one for each core.
+    workers: int | None = None
     #: Where the walk runs, and where it records finished shards.
     pool: Pool = field(default_factory=Pool)
     checkpoints: Path | None = None

@@ -4,7 +4,9 @@ This is the job that runs beside the method, in a worker if it is outside code. 
 one start before any takes the next, so the method's answer on an input serves each of them.
 """
 
+import math
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -18,6 +20,7 @@ from ...methods.graphs.numbers import Integers
 from ..axioms import AXIOMS
 from ..axioms.axiom import Axiom, Effort, NotApplicable
 from ..axioms.implementation.faults import violation_by
+from ..axioms.implementation.purity import Deterministic
 from ..execution.subject import Call, Subject
 from ..model.case import Case
 from .steering import margin
@@ -52,6 +55,29 @@ class Steered(NamedTuple):
 Start: TypeAlias = Graph | Case | Near | Coded | Steered
 
 
+class Backlog:
+    """Starts that are handed out a few at a time. Each coded graph counts as one."""
+
+    def __init__(self, starts: Iterable[Start]) -> None:
+        self._starts = deque(starts)
+        self._left = sum(len(s.graphs) if isinstance(s, Coded) else 1 for s in self._starts)
+
+    def __len__(self) -> int:
+        return self._left
+
+    def take(self, most: int) -> list[Start]:
+        taken: list[Start] = []
+        while most and self._starts:
+            start, count = self._starts.popleft(), 1
+            if isinstance(start, Coded):
+                if (count := min(most, len(start.graphs))) < len(start.graphs):
+                    self._starts.appendleft(Coded(start.n, start.graphs[count:]))
+                start = Coded(start.n, start.graphs[:count])
+            taken.append(start)
+            most, self._left = most - count, self._left - count
+        return taken
+
+
 class Probe(NamedTuple):
     axioms: Sequence[Axiom]
     starts: Sequence[Start]
@@ -66,19 +92,29 @@ def run(probe: Probe, subject: Subject) -> Iterator[tuple[int, Tallies]]:
     """Now and then, and at the end: how many starts are done, and the tallies so far."""
     tallies, done, reported = probe.tallies, probe.done, time.monotonic()
     deadline = reported + probe.seconds
-    judges = [_Judge(axiom, subject, probe.effort, deadline, tallies) for axiom in probe.axioms]
+    judges = {
+        axiom: _Judge(axiom, subject, probe.effort, deadline, tallies) for axiom in probe.axioms
+    }
+
+    def report() -> tuple[int, Tallies]:
+        subject.postponing = False
+        for call in subject.surprises():
+            judges[Deterministic()].judge_again(call.as_case(subject.method.seeded))
+        return done, tallies
+
     for start in islice(_apart(probe.starts, subject), done, None):
-        for judge in judges:
+        subject.postponing = isinstance(start, Graph | Coded)
+        for judge in judges.values():
             judge.take(start)
         done += 1
         if tallies.cut_short:
-            for judge in judges:
+            for judge in judges.values():
                 judge.tally.cut_short = True
             break
         if time.monotonic() - reported > _REPORT_SECONDS:
-            yield done, tallies
+            yield report()
             reported = time.monotonic()
-    yield done, tallies
+    yield report()
 
 
 def record_fault(tallies: Tallies, fault: MethodFault, call: Call, seeded: bool) -> None:
@@ -118,6 +154,13 @@ class _Judge:
             else:
                 record_fault(self._tallies, fault, call, self._subject.method.seeded)
         self._subject.faults.clear()
+
+    def judge_again(self, case: Case) -> None:
+        """For a case that was counted before all was known of it, even if time is up by now."""
+        self.tally.judged -= 1
+        again = _Judge(self._axiom, self._subject, self._effort, math.inf, tallies := Tallies())
+        again.take(case)
+        self._tallies.add(tallies)
 
     def _take(self, start: Start) -> None:
         axiom, subject = self._axiom, self._subject
@@ -166,21 +209,22 @@ class _Judge:
             self.tally.graphs += self.tally.outside == outside
 
     def _judge(self, cases: Iterable[Case], smallest_first: bool = False) -> None:
+        tally, judge, subject = self.tally, self._axiom.judge, self._subject
         for case in cases:
             if self._out_of_time():
                 return
-            if self._is_outdone(case):
+            if tally.findings and self._is_outdone(case):
                 if smallest_first:
                     return
                 continue
             try:
-                violation = self._axiom.judge(self._subject, case)
+                violation = judge(subject, case)
             except (OutsideDomain, TooLarge, MethodFault) as error:
                 self._skip(error)
                 continue
-            self.tally.judged += 1
+            tally.judged += 1
             if violation:
-                self.tally.record(Finding(case, violation))
+                tally.record(Finding(case, violation))
 
     def _is_outdone(self, case: Case) -> bool:
         """Whether a firm finding that is no larger is already in hand."""

@@ -2,9 +2,10 @@
 
 import math
 import time
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Self
 
@@ -13,16 +14,37 @@ from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from ..axioms.axiom import Axiom, Effort
 from ..axioms.implementation.faults import FaultCheck, Terminates
+from ..execution.crew import Crew, Vigil
 from ..execution.executor import Executor, Stopped
 from ..execution.limits import Patience
 from ..model.case import Case
 from ..model.events import Listener, Progress, silent
 from . import probe
-from .probe import Coded, Near, Probe, Start
+from .probe import Backlog, Coded, Near, Probe, Start
 from .tally import Finding, Stage, Tallies, Tally
 
 #: A search ends once lost workers have taken this long, and most of its time.
 _MOST_LOST_SECONDS = 5
+#: More workers start once probes have taken this long. Each gets about so much work at a time.
+_WORTH_MATES_SECONDS, _PART_SECONDS = 0.3, 0.1
+
+
+@dataclass
+class _Part:
+    """Starts that one worker at a time goes through, and how far it has come."""
+
+    starts: Sequence[Start]
+    effort: Effort
+    #: How many starts that is, if it is one of several parts.
+    count: int = 0
+    done: int = 0
+    tallies: Tallies = field(default_factory=Tallies)
+    is_over: bool = False
+    #: Of the last attempt: its limits, what ended it early, its seconds and those of them lost.
+    patience: Patience = Patience.NORMAL
+    stop: Stopped | OutOfTime | None = None
+    seconds: float = 0
+    lost: float = 0
 
 
 class Prober:
@@ -38,40 +60,96 @@ class Prober:
         #: The smallest confirmed hang, and the nodes and edges of the smallest suspect since.
         self.hang: Finding | None = None
         self.smallest_suspect: tuple[float, float] = (math.inf, math.inf)
+        #: The hang's wait on the long limit, if the search goes on beside that.
+        self.vigil: Vigil | None = None
         self._examining_seconds = 0.0
         #: For each set of axioms, the seconds that its probes took, and those of them lost.
         self._spent = defaultdict[object, float](float)
         self._lost = defaultdict[object, float](float)
+        #: For each set of axioms, how many starts make a part.
+        self._pace = defaultdict[object, int](int)
 
     def now(self) -> float:
         """A clock that stands still while a hang is examined, as that is no search."""
         return time.monotonic() - self._examining_seconds
 
-    def probe(self, search: "Search", starts: Sequence[Start], effort: Effort) -> Tallies:
-        axioms, done, tallies = search.axioms, 0, Tallies()
-        searching = any(isinstance(start, Graph | Coded) for start in starts)
-        while not tallies.cut_short:
-            began = reported = self.now()
-            patience = self.executor.patience if search.patience is None else search.patience
-            job = partial(
-                probe.run, Probe(axioms, starts, effort, search.seconds_left, done, tallies)
-            )
-            try:
-                for done, tallies in self.executor.run(job, patience):  # noqa: B007
-                    reported = self.now()
-                break
-            except Stopped as stop:
-                self._lost[axioms] += self.now() - reported
-                self._note(stop, patience, tallies)
-                ending = searching and self._is_wasteful(axioms)
-            except OutOfTime:
-                ending = True
-            finally:
-                self._spent[axioms] += self.now() - began
-            for axiom in axioms if ending else ():
-                tallies[axiom].cut_short = True
+    @property
+    def crew(self) -> Crew | None:
+        """The executor, if it is in a hurry."""
+        return self.executor if isinstance(self.executor, Crew) and self.executor.control else None
+
+    def probe(
+        self, search: "Search", starts: Sequence[Start], effort: Effort, shared: bool
+    ) -> Tallies:
+        """Starts that are `shared` go to all the workers of a crew."""
+        if shared and self.crew:
+            tallies = self._side_by_side(self.crew, search, starts, effort)
+        else:
+            part = _Part(starts, effort)
+            while not self._is_over(search, self._attempt(search, part)):
+                pass
+            tallies = part.tallies
         self.keep_faults(tallies)
         return tallies
+
+    def _side_by_side(
+        self, crew: Crew, search: "Search", starts: Sequence[Start], effort: Effort
+    ) -> Tallies:
+        """The parts are added up in order, so which case is found does not depend on timing."""
+        backlog, tallies = Backlog(starts), Tallies()
+        parts, running = deque[_Part](), set[Future[_Part]]()
+        while running or (backlog and not tallies.cut_short):
+            width = crew.width if sum(self._spent.values()) > _WORTH_MATES_SECONDS else 1
+            while backlog and len(running) < width and not tallies.cut_short:
+                count = max(1, min(self._pace[search.axioms], len(backlog) // (2 * width - 1)))
+                parts.append(part := _Part(backlog.take(count), effort, count))
+                for axiom in search.axioms:  # so that it skips the cases that cannot be better
+                    part.tallies[axiom].findings = dict(tallies[axiom].findings)
+                running.add(crew.submit(partial(self._attempt, search, part)))
+            finished, running = wait(running, return_when=FIRST_COMPLETED)
+            for part in (future.result() for future in finished):
+                part.is_over = self._is_over(search, part)
+                if not part.is_over:
+                    running.add(crew.submit(partial(self._attempt, search, part)))
+                else:
+                    fitting = int(part.count * _PART_SECONDS / part.seconds)
+                    self._pace[search.axioms] = min(fitting, 4 * self._pace[search.axioms] + 4)
+            while parts and parts[0].is_over:
+                tallies.add(parts.popleft().tallies)
+        return tallies
+
+    def _attempt(self, search: "Search", part: _Part) -> _Part:
+        """Carry on with a part until it ends or its worker does. Other threads may do the same."""
+        began = reported = time.monotonic()
+        part.patience = self.executor.patience if search.patience is None else search.patience
+        asked = Probe(
+            search.axioms, part.starts, part.effort, search.seconds_left, part.done, part.tallies
+        )
+        try:
+            part.stop, part.lost = None, 0
+            for part.done, part.tallies in self.executor.run(  # noqa: B020
+                partial(probe.run, asked), part.patience
+            ):
+                reported = time.monotonic()
+        except (Stopped, OutOfTime) as stop:
+            part.stop, part.lost = stop, time.monotonic() - reported
+        part.seconds = time.monotonic() - began
+        return part
+
+    def _is_over(self, search: "Search", part: _Part) -> bool:
+        """Deal with what ended an attempt, and say whether there is to be no other."""
+        self._spent[search.axioms] += part.seconds
+        if part.stop is None:
+            return True
+        ending = True
+        if isinstance(part.stop, Stopped):
+            self._lost[search.axioms] += part.lost
+            self._note(part.stop, part.patience, part.tallies)
+            searching = any(isinstance(start, Graph | Coded) for start in part.starts)
+            ending = searching and self._is_wasteful(search.axioms)
+        for axiom in search.axioms if ending else ():
+            part.tallies[axiom].cut_short = True
+        return part.tallies.cut_short
 
     def keep_faults(self, tallies: Tallies) -> None:
         """Note the failed calls in these tallies, and drop a hang that is only suspected."""
@@ -87,9 +165,15 @@ class Prober:
 
     def accept_hang(self, hang: Finding | None) -> None:
         """One confirmed hang settles `terminates`, so no later call needs to be waited for."""
-        if hang and (self.hang is None or hang.rank < self.hang.rank):
+        if hang and (self.hang is None or hang.is_better_than(self.hang)):
             self.hang, self.executor.patience = hang, Patience.SHORT
-            self.smallest_suspect = hang.case.size[:2]
+            self.suspect_below(hang.case.size[:2])
+
+    def suspect_below(self, size: tuple[float, float]) -> None:
+        """Only a hang on fewer nodes and edges than these is news, and has to be waited for."""
+        self.smallest_suspect = size
+        if self.crew:
+            self.crew.interrupt_from = size
 
     def _note(self, stop: Stopped, patience: Patience, tallies: Tallies) -> None:
         if not stop.blamed or stop.blamed[1].of_aim:
@@ -135,12 +219,13 @@ class Search:
         return replace(self, axioms=axioms)
 
     def probe(self, starts: Sequence[Start], effort: Effort = Effort.SAMPLE) -> Tallies:
-        return self.prober.probe(self, starts, effort)
+        return self.prober.probe(self, starts, effort, shared=True)
 
     def judge(self, start: Case | Near) -> Tally:
         """The tally of a search that has one axiom."""
         (axiom,) = self.axioms
-        return self.probe([start] * (axiom.tries if isinstance(start, Case) else 1))[axiom]
+        tries = [start] * (axiom.tries if isinstance(start, Case) else 1)
+        return self.prober.probe(self, tries, Effort.SAMPLE, shared=False)[axiom]
 
     def tell(self, doing: str, done: float | None = None) -> None:
         first, *others = self.axioms

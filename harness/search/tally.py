@@ -32,6 +32,9 @@ class Finding(NamedTuple):
         """Lower for a stronger verdict, and then for a smaller case."""
         return self.violation.verdict.rank, self.case.size
 
+    def is_better_than(self, other: "Finding") -> bool:
+        return (self.rank, -self.stage) < (other.rank, -other.stage)
+
     @property
     def is_firm(self) -> bool:
         """Whether it holds however ties are broken."""
@@ -75,7 +78,7 @@ class Tally:
 
     def record(self, finding: Finding) -> None:
         known = self.findings.get(finding.kind)
-        if known is None or (finding.rank, -finding.stage) < (known.rank, -known.stage):
+        if known is None or finding.is_better_than(known):
             self.findings[finding.kind] = finding
 
     def add(self, other: "Tally") -> None:

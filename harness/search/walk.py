@@ -1,5 +1,6 @@
 """The walk over every graph up to a size, which is what proves a counterexample minimal."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -55,7 +56,7 @@ class Walk:
         self.tallies = Tallies()
         self.coverage = {axiom: Coverage() for axiom in search.axioms}
 
-    def go(self, up_to: int) -> None:
+    def sizes(self, up_to: int) -> Iterator[int]:
         """Take each size in turn, for each axiom until it is broken or time runs out."""
         live = list(self._search.axioms)
         for n in range(1, up_to + 1):
@@ -75,6 +76,7 @@ class Walk:
             ]
             for axiom in live:
                 self.coverage[axiom].tried_up_to = n
+            yield n
 
     def _prove(self, search: Search, axiom: Axiom, n: int) -> None:
         tally, coverage = self._every_case(search, axiom, n), self.coverage[axiom]

@@ -52,6 +52,10 @@ class Graph:
     labels: tuple[Hashable, ...] | None = None
     node_weights: tuple[Exact, ...] | None = None
 
+    def __hash__(self) -> int:
+        """Fractions are slow to hash, so only the first two weights take part."""
+        return hash((self.n, self.edges, self.labels, self.weights and self.weights[:2]))
+
     @classmethod
     def of(cls, n: int, edges: Iterable[Edge]) -> "Graph":
         """The unweighted graph with these edges, sorted and without repeats."""
@@ -86,15 +90,19 @@ class Graph:
 
     def to_networkx(self) -> Any:
         """A networkx copy. Weights of edges and nodes that are not whole become floats."""
-        names = self.names
-        graph = nx.Graph()
-        graph.add_nodes_from(names)
+        names, graph = tuple(self.names), nx.Graph()
+        around: list[dict[Hashable, object]] = [{} for _ in names]
         if self.weights is None:
-            graph.add_edges_from([(names[u], names[v]) for u, v in self.edges])
+            for u, v in self.edges:
+                around[u][names[v]] = around[v][names[u]] = {}
         else:
-            add = graph.add_edge  # which is quicker than adding many, if they have attributes
             for (u, v), weight in zip(self.edges, self.weights, strict=True):
-                add(names[u], names[v], weight=_int_or_float(weight))
+                number = weight if type(weight) is int else _int_or_float(weight)
+                around[u][names[v]] = around[v][names[u]] = {"weight": number}
+        # A check builds a graph for every call, and `add_edge` would take twice as long.
+        nodes, adjacency = graph._node, graph._adj
+        for name, neighbours in zip(names, around, strict=True):
+            nodes[name], adjacency[name] = {}, neighbours
         for name, weight in zip(names, self.node_weights or (), strict=False):
             graph.nodes[name]["weight"] = _int_or_float(weight)
         return graph
@@ -204,7 +212,8 @@ def _picked(values: tuple[Item, ...] | None, positions: Iterable[int]) -> tuple[
 
 
 def _int_or_float(weight: Exact) -> int | float:
-    return int(weight) if weight.denominator == 1 else float(weight)
+    above, below = weight.as_integer_ratio()
+    return above if below == 1 else above / below
 
 
 def _weight(edge: tuple[Hashable, Hashable], value: object) -> Exact:

@@ -57,6 +57,21 @@ def labels_in(
             raise InvalidPartition(
                 "wrong length", f"there are {count} labels for {len(nodes):,} nodes"
             )
+    try:
+        labels = dict(pairs)
+        is_whole = len(pairs) == len(labels) and labels.keys() == known
+        if is_whole and all(map(is_label, set(labels.values()))):
+            return labels
+    except TypeError:
+        pass
+    return labels_one_by_one(pairs, nodes, whole)
+
+
+def labels_one_by_one(
+    pairs: list[tuple[Any, Any]], nodes: Sequence[Hashable], whole: bool
+) -> dict[Hashable, Hashable]:
+    """The slow way, which can say what is wrong with these pairs of a node and its label."""
+    known = set(nodes)
     labels: dict[Hashable, Hashable] = {}
     for node, label in pairs:
         if not is_label(label):
@@ -83,6 +98,8 @@ def are_tuple_labels(items: list[Any], nodes: set[Hashable]) -> bool:
 
 
 def is_collection(value: object) -> bool:
+    if type(value) in (set, list, dict, frozenset):
+        return True
     scalar = isinstance(value, str | bytes) or getattr(value, "ndim", 1) == 0
     return hasattr(value, "__iter__") and not scalar
 
@@ -105,7 +122,7 @@ def is_label(value: object) -> bool:
 def read_answer(graph: Graph, returned: object) -> tuple[Clustering, float | None]:
     """What a function returned for this graph. If that is no partition, it is a fault."""
     try:
-        labels, score = read(returned, graph.names)
+        labels, score = read(returned, names := graph.names)
     except InvalidPartition as invalid:
         raise MethodFault("valid-partition", *invalid.args) from None
-    return from_membership(map(labels.__getitem__, graph.names)), score
+    return from_membership(map(labels.__getitem__, names)), score

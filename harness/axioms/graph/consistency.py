@@ -47,10 +47,11 @@ class StandardConsistency(GraphAxiom):
     def allowed(self, graph: Code, clustering: Code) -> Code:
         return graph ^ clustering if self.adds_edges else graph & (graph ^ clustering)
 
-    def survives(
+    def is_excused(
         self, subject: Subject, clustering: Clustering, edited: Graph, added: list[Edge], seed: int
     ) -> bool:
-        return clustering in subject.answers(edited, seed)
+        """Whether the axiom allows the way in which the edited graph has lost the clustering."""
+        return False
 
     def survive_in_batch(
         self, batch: Batch, n: int, edited: Integers, clusterings: Integers, added: Integers
@@ -62,12 +63,14 @@ class StandardConsistency(GraphAxiom):
         graph, clustering, edited = case.graph, case.clustering, case.edited_graph
         if clustering is None or edited is None or clustering not in subject.answers(graph, seed):
             return None
+        if clustering in subject.answers(edited, seed):
+            return None
         old, new, home = set(graph.edges), set(edited.edges), membership(clustering)
         added, removed = sorted(new - old), sorted(old - new)
         consistent = all(self.adds_edges and home[u] == home[v] for u, v in added) and all(
             home[u] != home[v] for u, v in removed
         )
-        if not consistent or self.survives(subject, clustering, edited, added, seed):
+        if not consistent or self.is_excused(subject, clustering, edited, added, seed):
             return None
         edits = [
             f"{verb} {len(edges)} edge{'s' * (len(edges) > 1)} {where} clusters"
@@ -189,7 +192,7 @@ class RefinementConsistency(StandardConsistency):
     name = "refinement-consistency"
     outcome = "every answer changes more than by splitting clusters that gained an edge"
 
-    def survives(
+    def is_excused(
         self, subject: Subject, clustering: Clustering, edited: Graph, added: list[Edge], seed: int
     ) -> bool:
         home = membership(clustering)
@@ -200,9 +203,7 @@ class RefinementConsistency(StandardConsistency):
             inside = all(home[node] == old for node in cluster)
             return inside and (old in gained or cluster == clustering[old])
 
-        return clustering in subject.answers(edited, seed) or any(
-            all(map(allowed, answer)) for answer in subject.clusterings(edited, seed)
-        )
+        return any(all(map(allowed, answer)) for answer in subject.clusterings(edited, seed))
 
     def survive_in_batch(
         self, batch: Batch, n: int, edited: Integers, clusterings: Integers, added: Integers

@@ -9,8 +9,9 @@ from typing import Any
 
 from ....methods.errors import MethodFault
 from ....methods.graphs.clustering import Clustering
+from ....methods.graphs.graph import Graph
 from ....methods.outside.algorithm import Algorithm
-from ...execution.subject import Call, Subject
+from ...execution.subject import Subject
 from ...model.case import Case
 from ...model.results import Panel, Verdict, Violation
 from .base import Check, call_panel, with_seed
@@ -30,12 +31,7 @@ class Deterministic(Check):
     def judge(self, subject: Subject, case: Case) -> Violation | None:
         graph, seed = case.graph, case.seed or 0
         first = subject.answers(graph, seed).first.clustering
-
-        def differs(again: Clustering | None, summary: str) -> Violation:
-            second = Panel("again", again, "answer") if again else Panel("again")
-            panels = Panel("graph", first, with_seed("answer", case)), second
-            return Violation(Verdict.REFUTED, summary, panels)
-
+        differs = partial(_differs, case, first)
         for repeat in range(1, 1 + (_TINY_REPEATS if 1 < graph.n <= _TINY_NODES else 1)):
             try:
                 again = subject.fresh_answers(graph, seed, repeat).first.clustering
@@ -46,11 +42,11 @@ class Deterministic(Check):
             if again != first:
                 cause = _source_of_randomness(subject, case)
                 return differs(again, f"Two calls with the same input differ, as it {cause}.")
-        if not any(isinstance(label, str) for label in graph.labels or ()):
+        if not _is_hashed(graph):
             return None
-        if (other := subject.answer_elsewhere(graph, seed, hash_seed=1)) in (None, first):
+        if (other := subject.answer_elsewhere(graph, seed, 1, first)) == first:
             return None
-        if subject.answer_elsewhere(graph, seed, hash_seed=0) != first:
+        if subject.answer_elsewhere(graph, seed, 0, first) != first:
             return differs(other, "Two processes give different answers for the same input.")
         return differs(
             other, "The answer under PYTHONHASHSEED=0 is not that under PYTHONHASHSEED=1."
@@ -71,6 +67,12 @@ class Deterministic(Check):
             for hash_seed in "0011"
         }
         assert len(in_other_processes) == 1, in_other_processes
+
+
+def _differs(case: Case, first: Clustering, again: Clustering | None, summary: str) -> Violation:
+    second = Panel("again", again, "answer") if again else Panel("again")
+    panels = Panel("graph", first, with_seed("answer", case)), second
+    return Violation(Verdict.REFUTED, summary, panels)
 
 
 def _source_of_randomness(subject: Subject, case: Case) -> str:
@@ -94,11 +96,7 @@ class InputUnchanged(Check):
     def judge(self, subject: Subject, case: Case) -> Violation | None:
         graph, seed, method = case.graph, case.seed or 0, subject.method
         if isinstance(method, Algorithm):
-            method.require_domain(graph)
-            network = method.network(graph)
-            before = _snapshot(network)
-            subject.call(Call(graph, seed), partial(method.run, graph, network, seed))
-            after = _snapshot(network)
+            before, after = map(_parts, (method.network(graph), subject.network_after(graph, seed)))
         else:
             given = replace(graph)
             subject.fresh_answers(given, seed)
@@ -116,12 +114,17 @@ class InputUnchanged(Check):
         assert before == (after := repr([G.graph, G.nodes(data=True), G.adj])), (before, after)
 
 
-def _snapshot(network: Any) -> dict[str, Any]:
-    around = [neighbours for _, neighbours in network.adjacency()]
+def _parts(network: Any) -> dict[str, Any]:
+    around = list(network._adj.values())
     return {
-        "nodes": list(network),
-        "node attributes": [data.copy() for _, data in network.nodes(data=True)],
+        "nodes": list(network._node),
+        "node attributes": network._node,
         "edges": list(map(list, around)),
-        "edge attributes": [data.copy() for neighbours in around for data in neighbours.values()],
-        "attributes": network.graph.copy(),
+        "edge attributes": around,
+        "attributes": network.graph,
     }
+
+
+def _is_hashed(graph: Graph) -> bool:
+    """Whether PYTHONHASHSEED can change the order of a set of its nodes."""
+    return graph.labels is not None and str in map(type, graph.labels)

@@ -1,0 +1,54 @@
+"""Where a worker posts each call, so that the caller can time it and knows what to blame."""
+
+import mmap
+import pickle
+import struct
+from typing import NamedTuple
+
+from ...methods.graphs.graph import Graph
+from .subject import Call
+
+
+class Post(NamedTuple):
+    #: How many calls this worker has begun.
+    serial: int
+    #: The nodes and edges of the latest one's graph.
+    items: int
+    #: The bytes that the call itself takes on the board.
+    length: int
+    running: bool
+    compiling: bool
+
+
+class Board:
+    """Shared memory in which a worker says what it is doing, without waking the caller."""
+
+    #: Pages that are never written cost nothing.
+    SIZE = 2**28
+    _POST = struct.Struct("3q??")
+
+    def __init__(self, descriptor: int) -> None:
+        self._memory, self.serial = mmap.mmap(descriptor, self.SIZE), 0
+
+    def begin(self, call: Call) -> None:
+        graph, start = call.graph, self._POST.size
+        fields = graph.n, graph.edges, graph.weights, graph.labels, graph.node_weights
+        data = pickle.dumps((fields, call[1:]))
+        self._memory[start : start + len(data)] = data
+        self.serial += 1
+        items = graph.n + len(graph.edges)
+        self._POST.pack_into(self._memory, 0, self.serial, items, len(data), True, False)
+
+    def end(self) -> None:
+        self._memory[self._POST.size - 2] = False
+
+    def note_compiling(self, compiling: bool) -> None:
+        self._memory[self._POST.size - 1] = compiling
+
+    def read(self) -> Post:
+        return Post(*self._POST.unpack_from(self._memory))
+
+    def latest_call(self) -> Call:
+        start = self._POST.size
+        fields, rest = pickle.loads(self._memory[start : start + self.read().length])
+        return Call(Graph(*fields), *rest)

@@ -1,0 +1,60 @@
+"""Cutting short, from inside the worker, the calls of a method that is already known to hang.
+
+Such a method may hang on hundreds of inputs, and to wait for each and replace the worker would take
+most of a search. An interrupted call proves nothing: its case is only skipped. Compiled code is
+deaf to this, and is still killed from outside.
+"""
+
+import gc
+import signal
+import time
+from collections.abc import Callable
+
+from .board import Board
+from .subject import Outcome
+
+#: A call may compute for this many times as long as the mean one, and at least for these seconds.
+_MEAN_CALLS, _LEAST_SECONDS = 30, 0.005
+#: It gets as much again for each time this many nodes and edges.
+_ITEMS = 30
+
+
+class Interrupted(BaseException):
+    """It is no `Exception`, so that the method's own handlers let it through."""
+
+
+class Interrupter:
+    def __init__(self, board: Board) -> None:
+        self._board, self._began, self._seconds = board, time.process_time(), 0.0
+        self._armed = self._rang = False
+        self._left = 0.0
+        gc.callbacks.append(self._pause)
+
+    def adjust(self) -> None:
+        """Set the limit from the calls so far."""
+        mean = (time.process_time() - self._began) / max(1, self._board.serial)
+        self._seconds = max(_LEAST_SECONDS, _MEAN_CALLS * mean)
+        signal.signal(signal.SIGVTALRM, self._ring)
+
+    def run(self, action: Callable[[], Outcome], items: int) -> Outcome:
+        """Raises `Interrupted` if the time ran out, whatever the action made of that."""
+        self._armed, self._rang = True, False
+        signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds * (1 + items / _ITEMS))
+        try:
+            return action()
+        finally:
+            self._armed = False
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            if self._rang:
+                raise Interrupted
+
+    def _pause(self, phase: str, details: object) -> None:
+        """The time that the garbage collector takes is not the call's."""
+        if self._armed:
+            seconds = self._left if phase == "stop" else 0
+            self._left, _ = signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+
+    def _ring(self, number: int, frame: object) -> None:
+        if self._armed and not self._board.read().compiling:
+            self._rang = True
+            raise Interrupted
