@@ -58,7 +58,6 @@ class NotApplicable(OutsideDomain):
     """A judge has nothing to say of this case. If that is so of all, the axiom does not apply."""
 
 
-@dataclass(frozen=True)
 class Axiom(ABC):
     """Subclass this, state the axiom in the docstring's first line, and list it in `AXIOMS`.
 
@@ -66,7 +65,7 @@ class Axiom(ABC):
     smaller, its search faster or its scripts plainer.
     """
 
-    name: ClassVar[str]
+    name: str
     #: The table that shows it.
     group: ClassVar[Literal["graph", "quality", "implementation", "trait", "centres"]]
     #: Whether one method can break it through several bugs, so that finding one ends nothing.
@@ -78,6 +77,15 @@ class Axiom(ABC):
     #: The axiom on one case in terms of networkx alone, for `show --as python` to copy. See
     #: `views/python.py` for the parameters that it can ask for. Without it, scripts call the judge.
     script: ClassVar[Any] = None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self.name == other.name
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __repr__(self) -> str:
+        return f"<axiom {self.name}>"
 
     @abstractmethod
     def inputs(self, method: Method) -> Inputs: ...

@@ -48,6 +48,10 @@ class Stopped(Exception):
         self.blamed, self.passed = blamed, passed
 
 
+class Unloadable(InputError):
+    """No worker could be started for the method."""
+
+
 class Executor:
     """Runs the jobs of one method. A worker starts when it is first needed, and ends on `close`."""
 
@@ -177,7 +181,7 @@ class Executor:
             if (status := self._stop()) is None or (cause is DIED and -status in _FROM_OUTSIDE):
                 raise self._lose()
             if self.copied or self._started:
-                raise InputError(f"a worker could not load {self.target.method.name}: {cause}")
+                raise Unloadable(f"a worker could not load {self.target.method.name}: {cause}")
             self.copied = True  # as when importing it takes a lock, which this process now holds
             raise Stopped
         self._started, self.altered = self._started + 1, self._worker.altered
@@ -282,7 +286,7 @@ class Executor:
         self._lost += 1
         if self._lost >= _MOST_LOST:
             name = self.target.method.name
-            raise InputError(f"{self._lost} workers for {name} in a row ended outside any call")
+            raise Unloadable(f"{self._lost} workers for {name} in a row ended outside any call")
         self.incidents.append("a worker was lost, and its work was done again")
         return Stopped()
 

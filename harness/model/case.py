@@ -1,6 +1,7 @@
 """A case: the concrete input on which an axiom is judged, and its form in JSON."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ...methods.graphs.clustering import Clustering, from_clusters, restricted
@@ -81,7 +82,7 @@ class Case:
         changed = set(self.graph.weighted_edges) ^ set(self.edited_graph.weighted_edges)
         return sorted({(u, v) for u, v, _ in changed})
 
-    @property
+    @cached_property
     def size(self) -> Size:
         graphs = filter(None, (self.graph, self.edited_graph))
         intricate = sum(map(_graph_intricacy, graphs)) + (self.graph.labels is not None)

@@ -6,6 +6,7 @@ An exact method is judged again by MaxSAT.
 
 import time
 
+from ...strategies import catalogue
 from ..axioms import PROMISES
 from ..axioms.axiom import Axiom
 from ..axioms.implementation.base import Check
@@ -13,11 +14,14 @@ from ..axioms.implementation.faults import FaultCheck, Terminates
 from ..execution.executor import Executor
 from ..execution.limits import Patience
 from ..execution.state import has_own_threads
+from .probe import Coded
 from .prober import Prober, Search
 from .tally import Finding, Stage, Tally
 
+#: Calls are made side by side again for as long as before, within these bounds, on such graphs.
+_LEAST_RETRY_SECONDS, _MOST_RETRY_SECONDS, _RETRY_NODES = 1, 20, 7
 _DISTURBED = (
-    "with several workers a case broke {} and then did not, so all was searched again with one"
+    "a case broke {} beside other calls and not alone, so the search was made again with one worker"
 )
 
 
@@ -45,7 +49,7 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
             again = _judge(fresh, prober, axiom, finding)
         same = again.findings.get(finding.kind)
         if not (same and same.violation.verdict is finding.violation.verdict):
-            if prober.crew and prober.crew.has_hurried:
+            if _may_be_disturbed(prober, axiom):
                 (alone := Executor(executor.target)).incidents.append(_DISTURBED.format(axiom.name))
                 raise WrongState(alone)
             if method.outside:
@@ -59,6 +63,22 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
     if executor.altered or isinstance(axiom, FaultCheck):
         _require_same_state(executor, axiom, finding)
     return confirmed
+
+
+def _may_be_disturbed(prober: Prober, axiom: Axiom) -> bool:
+    """Whether a finding that did not recur may have come from hurrying.
+
+    A search without that could miss a rare fault, so a broken promise stands unless calls that are
+    made side by side go wrong again.
+    """
+    if not (prober.crew and prober.crew.has_hurried):
+        return False
+    if axiom not in PROMISES or prober.crew.interrupt_from:
+        return True
+    seconds = min(max(_LEAST_RETRY_SECONDS, prober.shared_seconds), _MOST_RETRY_SECONDS)
+    graphs = Coded(_RETRY_NODES, catalogue.all_graphs(_RETRY_NODES))
+    tallies = Search(prober, PROMISES).within(seconds).probe([graphs])
+    return any(tally.findings for tally in tallies.values())
 
 
 def _judge(executor: Executor, parent: Prober | None, axiom: Axiom, finding: Finding) -> Tally:

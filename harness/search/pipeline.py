@@ -11,7 +11,6 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import count, islice
 
-from ...methods.errors import InputError
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from ...strategies import catalogue, families
@@ -22,7 +21,7 @@ from ..axioms.implementation.faults import FaultCheck, NoCrash, Terminates
 from ..axioms.implementation.invariance import LabelInvariance
 from ..axioms.implementation.purity import Deterministic
 from ..execution.crew import Crew
-from ..execution.executor import Executor
+from ..execution.executor import Executor, Unloadable
 from ..execution.limits import Patience
 from ..execution.subject import Call
 from ..model.case import Case
@@ -69,7 +68,7 @@ def run(row: Row, plan: Plan, listener: Listener = silent) -> list[Result]:
             return [conclude(row.target.method, cell) for cell in cells]
         except WrongState as wrong:
             executor = wrong.executor
-        except InputError:
+        except Unloadable:
             if not (isinstance(executor, Crew) and executor.has_hurried):
                 raise
             executor = Executor(row.target)  # a method may refuse to be loaded many times at once

@@ -230,7 +230,8 @@ class _Judge:
         """Whether a firm finding that is no larger is already in hand."""
         if not (self.tally.findings and self.tally.settles(self._axiom)):
             return False
-        return any(finding.case.size <= case.size for finding in self.tally.firm)
+        known = (finding.case for finding in self.tally.firm)
+        return any(best.graph.n < case.graph.n or best.size <= case.size for best in known)
 
     def _out_of_time(self) -> bool:
         self.tally.cut_short |= time.monotonic() > self._deadline

@@ -62,6 +62,8 @@ class Prober:
         self.smallest_suspect: tuple[float, float] = (math.inf, math.inf)
         #: The hang's wait on the long limit, if the search goes on beside that.
         self.vigil: Vigil | None = None
+        #: What the parts of shared probes have taken.
+        self.shared_seconds = 0.0
         self._examining_seconds = 0.0
         #: For each set of axioms, the seconds that its probes took, and those of them lost.
         self._spent = defaultdict[object, float](float)
@@ -78,19 +80,18 @@ class Prober:
         """The executor, if it is in a hurry."""
         return self.executor if isinstance(self.executor, Crew) and self.executor.control else None
 
-    def probe(
-        self, search: "Search", starts: Sequence[Start], effort: Effort, shared: bool
-    ) -> Tallies:
-        """Starts that are `shared` go to all the workers of a crew."""
-        if shared and self.crew:
-            tallies = self._side_by_side(self.crew, search, starts, effort)
-        else:
-            part = _Part(starts, effort)
-            while not self._is_over(search, self._attempt(search, part)):
-                pass
-            tallies = part.tallies
-        self.keep_faults(tallies)
+    def probe(self, search: "Search", starts: Sequence[Start], effort: Effort) -> Tallies:
+        """The starts go to all the workers that there are."""
+        if not self.crew:
+            return self.probe_alone(search, _Part(starts, effort))
+        self.keep_faults(tallies := self._side_by_side(self.crew, search, starts, effort))
         return tallies
+
+    def probe_alone(self, search: "Search", part: _Part) -> Tallies:
+        while not self._is_over(search, self._attempt(search, part)):
+            pass
+        self.keep_faults(part.tallies)
+        return part.tallies
 
     def _side_by_side(
         self, crew: Crew, search: "Search", starts: Sequence[Start], effort: Effort
@@ -99,7 +100,7 @@ class Prober:
         backlog, tallies = Backlog(starts), Tallies()
         parts, running = deque[_Part](), set[Future[_Part]]()
         while running or (backlog and not tallies.cut_short):
-            width = crew.width if sum(self._spent.values()) > _WORTH_MATES_SECONDS else 1
+            width = crew.width if self.shared_seconds > _WORTH_MATES_SECONDS else 1
             while backlog and len(running) < width and not tallies.cut_short:
                 count = max(1, min(self._pace[search.axioms], len(backlog) // (2 * width - 1)))
                 parts.append(part := _Part(backlog.take(count), effort, count))
@@ -108,6 +109,7 @@ class Prober:
                 running.add(crew.submit(partial(self._attempt, search, part)))
             finished, running = wait(running, return_when=FIRST_COMPLETED)
             for part in (future.result() for future in finished):
+                self.shared_seconds += part.seconds
                 part.is_over = self._is_over(search, part)
                 if not part.is_over:
                     running.add(crew.submit(partial(self._attempt, search, part)))
@@ -219,13 +221,15 @@ class Search:
         return replace(self, axioms=axioms)
 
     def probe(self, starts: Sequence[Start], effort: Effort = Effort.SAMPLE) -> Tallies:
-        return self.prober.probe(self, starts, effort, shared=True)
+        return self.prober.probe(self, starts, effort)
 
-    def judge(self, start: Case | Near) -> Tally:
-        """The tally of a search that has one axiom."""
+    def judge(self, start: Case | Near, to_beat: Finding | None = None) -> Tally:
+        """The tally of a search that has one axiom. Cases that cannot be better may be skipped."""
         (axiom,) = self.axioms
-        tries = [start] * (axiom.tries if isinstance(start, Case) else 1)
-        return self.prober.probe(self, tries, Effort.SAMPLE, shared=False)[axiom]
+        part = _Part([start] * (axiom.tries if isinstance(start, Case) else 1), Effort.SAMPLE)
+        if to_beat and not isinstance(axiom, FaultCheck):
+            part.tallies[axiom].record(to_beat)
+        return self.prober.probe_alone(self, part)[axiom]
 
     def tell(self, doing: str, done: float | None = None) -> None:
         first, *others = self.axioms

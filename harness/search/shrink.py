@@ -29,7 +29,7 @@ def shrink(search: Search, finding: Finding) -> Finding:
 
 
 def _better(search: Search, candidate: Case, finding: Finding) -> Finding | None:
-    found = search.judge(Near(candidate)).findings.get(finding.kind)
+    found = search.judge(Near(candidate), to_beat=finding).findings.get(finding.kind)
     return found if found and found.rank < finding.rank else None
 
 

@@ -283,7 +283,7 @@ def test_a_tiny_graph_is_asked_often_as_random_answers_may_agree(n):
 @pytest.mark.parametrize(("labels", "broken"), [((0, "a", 2), True), ((0, 1, 2), False)])
 def test_another_hash_seed_is_tried_if_some_label_is_a_string(labels, broken):
     subject = Subject(Listed(listing=lambda *_: [PAIR]))
-    subject.answer_elsewhere = lambda graph, seed, hash_seed: WHOLE if hash_seed else PAIR
+    subject.answer_elsewhere = lambda graph, seed, hash_seed, _: WHOLE if hash_seed else PAIR
     assert bool(AXIOMS["deterministic"].judge(subject, Case(Graph(3, labels=labels)))) == broken
 
 
