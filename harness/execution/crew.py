@@ -37,7 +37,7 @@ class Crew(Executor):
     def hurry(self, control: Call) -> None:
         """Copies of the caller share its files and locks, so they do not work side by side."""
         if not self.copied:
-            self.width, self.control = self._most, control
+            self.width, self.control, self.wary = self._most, control, True
 
     @property
     def has_hurried(self) -> bool:
@@ -51,7 +51,7 @@ class Crew(Executor):
     def run(self, job: Job[Value], patience: Patience) -> Iterator[Value]:
         member = self._idle_member()
         member.deadline, member.too_many_nodes = self.deadline, self.too_many_nodes
-        member.interrupt_from, member.suspect = self.interrupt_from, self.suspect
+        member.interrupt_from, member.wary = self.interrupt_from, self.wary
         try:
             yield from Executor.run(member, job, patience)
         finally:

@@ -46,6 +46,8 @@ class Stopped(Exception):
         self, blamed: tuple[MethodFault, Call] | None = None, passed: Resource | None = None
     ) -> None:
         self.blamed, self.passed = blamed, passed
+        #: Whether the call was stopped as a suspect, and will be made again.
+        self.early = False
 
 
 class Unloadable(InputError):
@@ -78,8 +80,8 @@ class Executor:
         self.warm_ups = [_WARM_UP]
         #: The nodes and edges from which calls on the short limit may be interrupted early.
         self.interrupt_from: tuple[float, float] | None = None
-        #: Is told of a call that looks like a hang, before it has passed its limit.
-        self.suspect: Callable[[Call], None] = lambda call: None
+        #: Whether a call that looks like a hang is stopped before its limit, as a suspect.
+        self.wary = False
         self._engine, self._hash_seed, self._quiet = engine, hash_seed, quiet
         self._fatal: dict[Call, tuple[MethodFault, Patience]] = {}
         self._killed_in: set[Call] = set()
@@ -243,7 +245,7 @@ class Executor:
     def _receive(self, running: Supervisor, patience: Patience) -> Any:
         first_calls = _FIRST_CALLS if (self._started, patience) == (1, Patience.NORMAL) else 0
         message = running.receive(
-            self.limits, patience, first_calls, lambda: self.deadline, self.suspect
+            self.limits, patience, first_calls, lambda: self.deadline, self.wary
         )
         match message:
             case None:
@@ -251,7 +253,9 @@ class Executor:
             case Overrun(passed, allowed):
                 if allowed > patience:  # no call is known to answer, so none can warm a worker up
                     self.warm_ups.clear()
-                raise self._overran(running.board.latest_call(), passed, allowed)
+                stop = self._overran(running.board.latest_call(), passed, allowed)
+                stop.early = allowed < patience
+                raise stop
         return message
 
     def _overran(self, call: Call, passed: Resource, patience: Patience) -> Stopped:

@@ -9,9 +9,12 @@ import gc
 import signal
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
+from ...methods.errors import FatalFault
 from .board import Board
-from .subject import Outcome
+from .limits import OUT_OF_TIME
+from .subject import Call, Outcome
 
 #: A call may compute for this many times as long as the mean one, and at least for these seconds.
 _MEAN_CALLS, _LEAST_SECONDS = 30, 0.005
@@ -19,7 +22,7 @@ _MEAN_CALLS, _LEAST_SECONDS = 30, 0.005
 _ITEMS = 30
 
 
-class Interrupted(BaseException):
+class _Interrupted(BaseException):
     """It is no `Exception`, so that the method's own handlers let it through."""
 
 
@@ -27,7 +30,7 @@ class Interrupter:
     def __init__(self, board: Board) -> None:
         self._board, self._began, self._seconds = board, time.process_time(), 0.0
         self._armed = self._rang = False
-        self._left = 0.0
+        self._left, self._interrupted = 0.0, set[Call]()
         gc.callbacks.append(self._pause)
 
     def adjust(self) -> None:
@@ -36,17 +39,25 @@ class Interrupter:
         self._seconds = max(_LEAST_SECONDS, _MEAN_CALLS * mean)
         signal.signal(signal.SIGVTALRM, self._ring)
 
-    def run(self, action: Callable[[], Outcome], items: int) -> Outcome:
-        """Raises `Interrupted` if the time ran out, whatever the action made of that."""
+    def run(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
+        """Raises the fault of a hang if the time runs out, whatever the action makes of that."""
+        if call not in self._interrupted:
+            items = call.graph.n + len(call.graph.edges)
+            with suppress(_Interrupted):
+                return self._timed(action, self._seconds * (1 + items / _ITEMS))
+            self._interrupted.add(call)
+        raise FatalFault("terminates", "hang", OUT_OF_TIME)
+
+    def _timed(self, action: Callable[[], Outcome], seconds: float) -> Outcome:
         self._armed, self._rang = True, False
-        signal.setitimer(signal.ITIMER_VIRTUAL, self._seconds * (1 + items / _ITEMS))
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
         try:
             return action()
         finally:
             self._armed = False
             signal.setitimer(signal.ITIMER_VIRTUAL, 0)
             if self._rang:
-                raise Interrupted
+                raise _Interrupted
 
     def _pause(self, phase: str, details: object) -> None:
         """The time that the garbage collector takes is not the call's."""
@@ -57,4 +68,4 @@ class Interrupter:
     def _ring(self, number: int, frame: object) -> None:
         if self._armed and not self._board.read().compiling:
             self._rang = True
-            raise Interrupted
+            raise _Interrupted

@@ -18,8 +18,8 @@ _LONG_MEMORY_FACTOR = 4
 HUGE_NODES = 4500
 #: The short limit is this share of the timeout, and more for each node and edge.
 _SHORT_SHARE, _SECONDS_AN_ITEM = 1 / 20, 2e-4
-#: A call on no more nodes and edges than this is suspicious at this many times the slowest.
-FEW_ITEMS, _SUSPICIOUS = 200, 10
+#: A call on no more nodes and edges than this is odd at this many times the slowest.
+FEW_ITEMS, _ODD = 200, 10
 #: The most that one look at the clock can add, since the machine may have been asleep.
 _LONGEST_TICK = 0.5
 #: What is said of a call that passed a limit which is too short to prove anything.
@@ -52,9 +52,9 @@ class Limits:
         limits = short, self.timeout, PATIENCE * self.timeout, float("inf")
         return limits[patience] + 2 * self.overhead
 
-    def is_suspicious(self, seconds: float, items: int) -> bool:
+    def is_odd(self, seconds: float, items: int) -> bool:
         """Whether a call that is still in time has taken far longer than any like it."""
-        usual = max(2 * self.seconds(Patience.SHORT, items), _SUSPICIOUS * self.slowest)
+        usual = max(2 * self.seconds(Patience.SHORT, items), _ODD * self.slowest)
         return items <= FEW_ITEMS and seconds > usual
 
     def memory(self, patience: Patience) -> int:

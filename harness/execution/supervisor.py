@@ -16,7 +16,6 @@ from . import worker
 from .board import Board, Post
 from .launcher import Launcher
 from .limits import FEW_ITEMS, Limits, Meter, Patience, family, memory_of
-from .subject import Call
 
 Resource: TypeAlias = Literal["time", "memory"]
 
@@ -70,12 +69,12 @@ class Supervisor:
         patience: Patience,
         first_calls: int,
         deadline: Callable[[], float],
-        suspect: Callable[[Call], None],
+        wary: bool,
     ) -> Any:
         """The worker's next message, an `Overrun`, or None if it has died.
 
-        Its `first_calls` get the long limit. `suspect` is told of a call that is still in time, but
-        looks like a hang.
+        Its `first_calls` get the long limit. If `wary`, a call that takes far longer than all before
+        it is held to the short one.
         """
         watched, since, meter = self.board.read(), time.monotonic(), Meter()
         while True:
@@ -98,15 +97,11 @@ class Supervisor:
                     continue
             if post.running:
                 allowed = Patience.LONG if post.serial <= first_calls else patience
+                if wary and allowed is Patience.NORMAL and limits.is_odd(meter.seconds, post.items):
+                    allowed = Patience.SHORT
                 passed = self._passed(limits, allowed, post, meter)
                 if passed and self._freeze_in(post):
                     return Overrun(passed, allowed)
-                looks_stuck = limits.is_suspicious(meter.seconds, post.items)
-                if looks_stuck and allowed is Patience.NORMAL and self._freeze_in(post):
-                    call = self.board.latest_call()
-                    with suppress(psutil.Error):
-                        self._process.resume()
-                    suspect(call)
 
     def kill(self) -> int | None:
         """End it with all that it started. Returns its exit status, if the launcher still lives."""

@@ -17,13 +17,13 @@ import numpy as np
 from numba.core import event
 
 from ...methods.answers import Answers, Engine
-from ...methods.errors import FatalFault, InputError, MethodFault, TooLarge, describe
+from ...methods.errors import InputError, MethodFault, TooLarge, describe
 from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from .board import Board
-from .interrupter import Interrupted, Interrupter
-from .limits import OUT_OF_TIME, Patience
+from .interrupter import Interrupter
+from .limits import Patience
 from .own_modules import assigned
 from .shipping import unpack
 from .subject import Call, Outcome, Subject
@@ -82,7 +82,7 @@ class _WatchedSubject(Subject):
 
     def __init__(self, method: Method, setup: Setup, board: Board, line: Connection) -> None:
         super().__init__(method, setup.timeout)
-        self._fatal, self._board, self._line = dict(setup.fatal), board, line
+        self._fatal, self._board, self._line = setup.fatal, board, line
         #: For each call and hash seed, the expected answer and then the outcome, if it differs.
         self._postponed: dict[tuple[Call, int], Clustering] = {}
         self._surprises: dict[tuple[Call, int], Clustering | Exception | None] = {}
@@ -148,13 +148,10 @@ class _WatchedSubject(Subject):
         self._board.begin(call)
         try:
             if interrupt_from and (graph.n, len(graph.edges)) >= interrupt_from:
-                return self._interrupter.run(action, graph.n + len(graph.edges))
+                return self._interrupter.run(call, action)
             return action()
         except Exception:
             raise
-        except Interrupted:
-            self._fatal[call] = (fault := FatalFault("terminates", "hang", OUT_OF_TIME)), patience
-            raise fault from None
         except BaseException as error:  # such as a panic in Rust; Ctrl-C never comes here
             raise MethodFault.crash(error) from None
         finally:

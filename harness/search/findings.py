@@ -4,18 +4,14 @@ Each is shrunk, rid of the user's labels, confirmed, tried on the axioms that it
 with the corpus and announced. A failed call is a finding too, whichever stage made it.
 """
 
-import threading
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...methods.errors import MethodFault
 from ..axioms import AXIOMS, PROMISES
 from ..axioms.axiom import Axiom
-from ..axioms.implementation.faults import Terminates, violation_by
+from ..axioms.implementation.faults import Terminates
 from ..axioms.implementation.invariance import LabelInvariance
 from ..axioms.implementation.purity import Deterministic
-from ..execution.subject import Call
-from ..model.events import Suspected
 from ..model.results import NEEDS_SETTINGS, Counterexample, Note, Topic
 from .anonymise import anonymised
 from .cell import Cell, Coverage
@@ -43,40 +39,17 @@ class Findings:
         self.cells = {cell.axiom: cell for cell in cells}
         #: The axioms whose search is over, so that what is found for them is announced.
         self._searched: set[Axiom] = set()
-        self._suspected, self._telling = set[tuple[Axiom, str]](), threading.Lock()
         if hangs := self.cells.get(Terminates()):
             search.prober.accept_hang(next(iter(hangs.confirmed.values()), None))
 
     def unsettled(self, axioms: Iterable[Axiom]) -> list[Axiom]:
         return [axiom for axiom in axioms if not self.cells[axiom].tally.settles(axiom)]
 
-    def notice(self, tallies: Tallies) -> None:
-        """Tell listeners of each fault on its first sight."""
-        for axiom, tally in tallies.items():
-            for finding in tally.findings.values():
-                self._suspect(axiom, finding)
-
-    def notice_lingering(self, call: Call) -> None:
-        """Tell them of a call that looks like a hang. Any thread may do so."""
-        if not call.of_aim:
-            case = call.as_case(self._search.method.seeded)
-            fault = MethodFault("terminates", "hang", "it takes far longer than any call before")
-            self._suspect(Terminates(), Finding(case, violation_by(fault, case)))
-
-    def _suspect(self, axiom: Axiom, finding: Finding) -> None:
-        case, violation, _ = finding
-        with self._telling:
-            known = self.cells[axiom].confirmed if axiom in self.cells else ()
-            if finding.kind not in known and (axiom, finding.kind) not in self._suspected:
-                self._suspected.add((axiom, finding.kind))
-                suspect = Counterexample(self._search.method.name, axiom.name, case, violation)
-                self._search.listener(Suspected(suspect))
-
     def add(self, tallies: Tallies, counted: bool = True) -> None:
-        if counted:
-            self.notice(tallies)
         for axiom, tally in tallies.items():
             cell = self.cells.setdefault(axiom, Cell(axiom, axiom in PROMISES, asked=False))
+            for finding in tally.findings.values() if counted else ():
+                self._search.suspect(axiom, finding)
             cell.tally.add(tally if counted else Tally(findings=tally.findings, doubt=tally.doubt))
 
     def replay(self, axiom: Axiom) -> None:

@@ -13,7 +13,7 @@ from contextlib import ExitStack
 
 from ...methods.errors import OutOfTime
 from ..axioms.implementation.faults import Terminates, violation_by
-from ..execution.crew import Vigil
+from ..execution.crew import Crew, Vigil
 from ..execution.executor import Executor, Stopped
 from ..execution.limits import HUGE_NODES, Patience
 from ..execution.subject import Call
@@ -27,8 +27,8 @@ from .tally import Finding, Stage
 _SHRINK_ROUNDS = (5, 10, 20, 40, 80)
 #: A method that keeps passing limits for no reason that can be found is taken to be slow.
 _MOST_WARM_UPS = 5
-#: A search goes on beside a call that has taken this many times the short limit.
-_LINGERING = 4
+#: A search goes on beside a call that has taken this share of the timeout.
+_LINGERING = 0.4
 
 
 def prober_for(executor: Executor) -> Prober:
@@ -46,6 +46,11 @@ def examine(prober: Prober, stop: Stopped, patience: Patience) -> None:
             return
         prober.suspect_below(case.size[:2])
     try:
+        if prober.crew and _has_begun_vigil(prober, prober.crew, stop):
+            return
+        if stop.early:
+            executor.wary = False
+            return
         with executor.fresh() as fresh:
             _examine(prober, fresh, stop, patience)
     except OutOfTime:
@@ -57,10 +62,8 @@ def _examine(prober: Prober, fresh: Executor, stop: Stopped, patience: Patience)
     executor, (fault, call) = prober.executor, stop.blamed
     suspect = call.as_case(prober.method.seeded)
     case = _shrunk(prober, Finding(suspect, violation_by(fault, suspect)))
-    smallest = Call(case.graph, case.seed or 0, case.clustering) if case else call
-    if case and prober.crew and _lingers(prober, smallest):
-        prober.accept_hang(Finding(case, violation_by(fault, case), Stage.SHRUNK))
-    elif case and (hang := fresh.overrun(smallest, Patience.LONG)):
+    smallest = _call_of(case) if case else call
+    if case and (hang := fresh.overrun(smallest, Patience.LONG)):
         prober.accept_hang(Finding(case, violation_by(hang, case), Stage.CONFIRMED))
     elif patience is Patience.SHORT:
         return
@@ -82,19 +85,34 @@ def _examine(prober: Prober, fresh: Executor, stop: Stopped, patience: Patience)
         executor.forget_overruns()
 
 
-def _lingers(prober: Prober, call: Call) -> bool:
-    """Whether it takes far longer than the short limit. If so, its vigil replaces any other."""
-    executor = prober.executor
-    vigil, short = Vigil(executor, call), executor.limits.seconds(Patience.SHORT, call.graph.n)
+def _has_begun_vigil(prober: Prober, crew: Crew, stop: Stopped) -> bool:
+    """Shrink the call in haste, and take it for a hang if it then lingers far past the limit."""
+    assert stop.blamed
+    fault, suspect = stop.blamed[0], stop.blamed[1].as_case(prober.method.seeded)
+    usual, crew.interrupt_from = crew.interrupt_from, (0, 0)
+    try:
+        case = _shrunk(prober, Finding(suspect, violation_by(fault, suspect)))
+    finally:
+        crew.interrupt_from = usual
+    if not case:
+        return False
+    hang = Finding(case, violation_by(fault, case), Stage.SHRUNK)
+    if prober.hang and not hang.is_better_than(prober.hang):
+        return True
     with ExitStack() as stack:
-        stack.callback(vigil.close)
-        if wait([vigil.outcome], _LINGERING * short).done:
+        stack.callback((vigil := Vigil(crew, _call_of(case))).close)
+        if wait([vigil.outcome], _LINGERING * crew.limits.timeout).done:
             return False
         stack.pop_all()
     if prober.vigil:
         prober.vigil.close()
     prober.vigil = vigil
+    prober.accept_hang(hang)
     return True
+
+
+def _call_of(case: Case) -> Call:
+    return Call(case.graph, case.seed or 0, case.clustering)
 
 
 def end_vigil(prober: Prober) -> None:

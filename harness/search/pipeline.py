@@ -149,7 +149,6 @@ class Pipeline:
                 search.probe([Case(families.path(3), seed=seed)])
                 if isinstance(executor, Crew):
                     executor.hurry(control=Call(graph))
-                    executor.suspect = self._findings.notice_lingering
                 break
         else:
             if failures > len(_FIRST_GRAPHS) / 2:
@@ -203,8 +202,7 @@ class Pipeline:
 
     def _walk(self, search: Search) -> None:
         walk = Walk(search, self._plan.pool, self._plan.checkpoints)
-        for _ in walk.sizes(self._plan.exhaustive):
-            self._findings.notice(walk.tallies)
+        walk.go(self._plan.exhaustive)
         for axiom in search.axioms:
             self._findings.cells[axiom].coverage = walk.coverage[axiom]
         self._findings.add(walk.tallies)

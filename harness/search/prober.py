@@ -13,12 +13,13 @@ from ...methods.errors import OutOfTime
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from ..axioms.axiom import Axiom, Effort
-from ..axioms.implementation.faults import FaultCheck, Terminates
+from ..axioms.implementation.faults import FaultCheck, Terminates, violation_by
 from ..execution.crew import Crew, Vigil
 from ..execution.executor import Executor, Stopped
 from ..execution.limits import Patience
 from ..model.case import Case
-from ..model.events import Listener, Progress, silent
+from ..model.events import Listener, Progress, Suspected, silent
+from ..model.results import Counterexample
 from . import probe
 from .probe import Backlog, Coded, Near, Probe, Start
 from .tally import Finding, Stage, Tallies, Tally
@@ -57,6 +58,8 @@ class Prober:
         self.method: Method = executor.target.method
         #: The findings of failed calls, from every probe so far.
         self.faults = Tallies()
+        #: The kinds of fault, for each axiom, that listeners have been told of.
+        self.suspected: set[tuple[Axiom, str]] = set()
         #: The smallest confirmed hang, and the nodes and edges of the smallest suspect since.
         self.hang: Finding | None = None
         self.smallest_suspect: tuple[float, float] = (math.inf, math.inf)
@@ -146,7 +149,7 @@ class Prober:
         ending = True
         if isinstance(part.stop, Stopped):
             self._lost[search.axioms] += part.lost
-            self._note(part.stop, part.patience, part.tallies)
+            self._note(search, part.stop, part.patience, part.tallies)
             searching = any(isinstance(start, Graph | Coded) for start in part.starts)
             ending = searching and self._is_wasteful(search.axioms)
         for axiom in search.axioms if ending else ():
@@ -177,15 +180,21 @@ class Prober:
         if self.crew:
             self.crew.interrupt_from = size
 
-    def _note(self, stop: Stopped, patience: Patience, tallies: Tallies) -> None:
+    def _note(self, search: "Search", stop: Stopped, patience: Patience, tallies: Tallies) -> None:
         if not stop.blamed or stop.blamed[1].of_aim:
-            return
-        if stop.passed and self._examine:
+            self.executor.wary &= not stop.early
+        elif stop.passed and self._examine:
+            if patience is Patience.NORMAL:
+                case = stop.blamed[1].as_case(self.method.seeded)
+                violation = violation_by(stop.blamed[0], case)
+                search.suspect(Terminates(), Finding(case, violation))
             began = time.monotonic()
             self._examine(self, stop, patience)
             self._examining_seconds += time.monotonic() - began
             if self.hang:
                 tallies[Terminates()].record(self.hang)
+        elif stop.early:
+            self.executor.wary = False
         else:
             probe.record_fault(tallies, *stop.blamed, self.method.seeded)
 
@@ -230,6 +239,13 @@ class Search:
         if to_beat and not isinstance(axiom, FaultCheck):
             part.tallies[axiom].record(to_beat)
         return self.prober.probe_alone(self, part)[axiom]
+
+    def suspect(self, axiom: Axiom, finding: Finding) -> None:
+        """Tell listeners of a fault on its first sight."""
+        if (axiom, finding.kind) not in self.prober.suspected:
+            self.prober.suspected.add((axiom, finding.kind))
+            case, violation, _ = finding
+            self.listener(Suspected(Counterexample(self.method.name, axiom.name, case, violation)))
 
     def tell(self, doing: str, done: float | None = None) -> None:
         first, *others = self.axioms

@@ -1,6 +1,5 @@
 """The walk over every graph up to a size, which is what proves a counterexample minimal."""
 
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +10,7 @@ from ...strategies import catalogue
 from ..axioms.axiom import Axiom, Effort
 from ..execution.executor import Executor
 from ..execution.pool import Pool
+from ..model.case import Size
 from ..store.checkpoints import Checkpoint
 from .cell import Coverage
 from .hangs import prober_for
@@ -56,7 +56,7 @@ class Walk:
         self.tallies = Tallies()
         self.coverage = {axiom: Coverage() for axiom in search.axioms}
 
-    def sizes(self, up_to: int) -> Iterator[int]:
+    def go(self, up_to: int) -> None:
         """Take each size in turn, for each axiom until it is broken or time runs out."""
         live = list(self._search.axioms)
         for n in range(1, up_to + 1):
@@ -76,7 +76,6 @@ class Walk:
             ]
             for axiom in live:
                 self.coverage[axiom].tried_up_to = n
-            yield n
 
     def _prove(self, search: Search, axiom: Axiom, n: int) -> None:
         tally, coverage = self._every_case(search, axiom, n), self.coverage[axiom]
@@ -129,6 +128,9 @@ class Walk:
                         checkpoint.record(shard.position, _as_counts(axioms, size, found))
                 seen += size
                 tallies.add(found)
+                for axiom, tally in found.items() if not sake else ():
+                    for finding in tally.findings.values():
+                        search.suspect(axiom, finding)
             else:
                 if seen != total:
                     raise InputError(f"geng gave {seen:,} graphs on {n} nodes, not {total:,}")
@@ -137,7 +139,8 @@ class Walk:
 
 
 def _is_outdone(shard: _Shard, axiom: Axiom, tally: Tally) -> bool:
-    return tally.settles(axiom) and len(tally.firm[0].case.graph.edges) < shard.fewest_edges()
+    least = Size(shard.n, shard.fewest_edges(), edits=0, intricacy=0)
+    return tally.settles(axiom) and tally.firm[0].case.size < least
 
 
 def _probe_elsewhere(

@@ -139,7 +139,7 @@ def outcome(target, names, folder=None, listener=silent, pool=None, seconds=math
     # The tasks of a copied executor stay in this process, and still pass through the pool.
     prober, axioms = prober_for(Executor(target, copied=True)), tuple(map(AXIOMS.get, names))
     done = walk.Walk(Search(prober, axioms, listener).within(seconds), Pool(pool), folder)
-    list(done.sizes(4))
+    done.go(4)
     found = [
         (replace(done.tallies[a], reason=""), replace(done.coverage[a], resumed=0)) for a in axioms
     ]
