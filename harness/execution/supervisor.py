@@ -73,8 +73,8 @@ class Supervisor:
     ) -> Any:
         """The worker's next message, an `Overrun`, or None if it has died.
 
-        Its `first_calls` get the long limit. If `wary`, a call that takes far longer than all before
-        it is held to the short one.
+        Its `first_calls` get the long limit. If `wary`, a call that takes far longer than any
+        before it is held to the short one.
         """
         watched, since, meter = self.board.read(), time.monotonic(), Meter()
         while True:
