@@ -71,7 +71,7 @@ def check(
     require
         Axioms to add to the methods' claims.
     exhaustive
-        Try every graph of up to this many nodes: 7 by default, 10 at most.
+        Try every graph of up to this many nodes, 10 at most. By default 7, or 8 where that is cheap.
     examples
         Draw this many larger graphs: 200 by default, 1,000 without a walk. Giving this or
         `exhaustive` lifts the budget of 60 seconds for each method.
@@ -138,6 +138,7 @@ def plan_for(
         replay=corpus,
         given=None if graph is None else _storable(graph),
         exhaustive=DEFAULT_EXHAUSTIVE if exhaustive is None else exhaustive,
+        further=exhaustive is None,
         examples=usual_examples if examples is None else examples,
         seed=seed,
         budget=math.inf if exhaustive or examples else BUDGET_SECONDS,

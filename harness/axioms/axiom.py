@@ -123,5 +123,9 @@ class Axiom(ABC):
         return None
 
     @property
+    def is_screened(self) -> bool:
+        return type(self).screen is not Axiom.screen
+
+    @property
     def statement(self) -> str:
         return (self.__doc__ or "").splitlines()[0]

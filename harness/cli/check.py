@@ -16,7 +16,10 @@ from .terminal import print_report, say
 @options.axioms
 @options.require
 @click.option(
-    "--exhaustive", type=int, metavar="N", help="Cover every graph up to N nodes.  [default: 7]"
+    "--exhaustive",
+    type=int,
+    metavar="N",
+    help="Cover every graph up to N nodes.  [default: 7, or 8 where that is cheap]",
 )
 @click.option(
     "--examples", type=int, metavar="N", help="Draw N graphs for each axiom.  [default: 200]"

@@ -203,6 +203,8 @@ class Pipeline:
     def _walk(self, search: Search) -> None:
         walk = Walk(search, self._plan.pool, self._plan.checkpoints)
         walk.go(self._plan.exhaustive)
+        if self._plan.further:
+            walk.go_on_if_cheap(self._plan.exhaustive + 1)
         for axiom in search.axioms:
             self._findings.cells[axiom].coverage = walk.coverage[axiom]
         self._findings.add(walk.tallies)

@@ -35,6 +35,8 @@ class Plan:
     listed: bool = True
     #: Every graph of up to this many nodes is tried.
     exhaustive: int = 0
+    #: Whether those with one node more are tried too, where that is cheap.
+    further: bool = False
     #: How many graphs are drawn, with how many nodes if not the usual, and from which seed.
     examples: int = 0
     nodes: tuple[int, int] | None = None

@@ -102,7 +102,8 @@ def run(probe: Probe, subject: Subject) -> Iterator[tuple[int, Tallies]]:
             judges[Deterministic()].judge_again(call.as_case(subject.method.seeded))
         return done, tallies
 
-    for start in islice(_apart(probe.starts, subject), done, None):
+    batched = bool(subject.batch) and any(axiom.is_screened for axiom in probe.axioms)
+    for start in islice(probe.starts if batched else _apart(probe.starts), done, None):
         subject.postponing = isinstance(start, Graph | Coded)
         for judge in judges.values():
             judge.take(start)
@@ -123,9 +124,9 @@ def record_fault(tallies: Tallies, fault: MethodFault, call: Call, seeded: bool)
     tallies[AXIOMS[fault.axiom]].record(Finding(case, violation_by(fault, case)))
 
 
-def _apart(starts: Iterable[Start], subject: Subject) -> Iterator[Start]:
+def _apart(starts: Iterable[Start]) -> Iterator[Start]:
     for start in starts:
-        yield from start.decoded() if isinstance(start, Coded) and not subject.batch else [start]
+        yield from start.decoded() if isinstance(start, Coded) else [start]
 
 
 class _Judge:
@@ -167,7 +168,9 @@ class _Judge:
         match start:
             case Coded():
                 self._take_batch(start)
-            case Graph() if subject.batch and (code := _code_of(start)) is not None:
+            case Graph() if (
+                subject.batch and axiom.is_screened and (code := _code_of(start)) is not None
+            ):
                 self._take_batch(Coded(start.n, np.array([code])), [start])
             case Graph():
                 self._take_graph(start)

@@ -1,5 +1,6 @@
 """The walk over every graph up to a size, which is what proves a counterexample minimal."""
 
+import time
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from .tally import Finding, Tallies, Tally
 _GRAPHS_AT_ONCE = {Effort.SINGLE: 2048, Effort.SAMPLE: 256, Effort.ALL: 16}
 _STREAMED_SHARDS = 256
 _CHECKPOINTED_FROM = 8
+#: A size takes some 20 times as long as the last, so outside code goes on only after a quick one.
+_CHEAP_SECONDS = 0.5
 
 
 class _Shard(NamedTuple):
@@ -53,6 +56,7 @@ class Walk:
         self._search, self._pool = search, pool
         target = search.prober.executor.target
         self._checkpoints = checkpoints if target.by_name and not target.method.outside else None
+        self._last_seconds = 0.0
         self.tallies = Tallies()
         self.coverage = {axiom: Coverage() for axiom in search.axioms}
 
@@ -60,6 +64,7 @@ class Walk:
         """Take each size in turn, for each axiom until it is broken or time runs out."""
         live = list(self._search.axioms)
         for n in range(1, up_to + 1):
+            began = time.monotonic()
             provable = [
                 axiom
                 for axiom in live
@@ -76,6 +81,19 @@ class Walk:
             ]
             for axiom in live:
                 self.coverage[axiom].tried_up_to = n
+            self._last_seconds = time.monotonic() - began
+
+    def go_on_if_cheap(self, n: int) -> None:
+        """One size more, for an objective that is solved in batches. It may be left unfinished."""
+        search, method = self._search, self._search.method
+        is_slow = method.outside and self._last_seconds > _CHEAP_SECONDS
+        if is_slow or not (method.exact and method.domain == "any" and method.batch()):
+            return
+        for axiom in search.axioms:
+            tally, coverage = self.tallies[axiom], self.coverage[axiom]
+            if axiom.is_screened and coverage.cleared_up_to == n - 1:
+                self._prove(search.within(search.seconds_left / len(search.axioms)), axiom, n)
+                tally.cut_short = False
 
     def _prove(self, search: Search, axiom: Axiom, n: int) -> None:
         tally, coverage = self._every_case(search, axiom, n), self.coverage[axiom]

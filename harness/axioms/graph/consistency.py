@@ -56,7 +56,7 @@ class StandardConsistency(GraphAxiom):
     def survive_in_batch(
         self, batch: Batch, n: int, edited: Integers, clusterings: Integers, added: Integers
     ) -> Bits:
-        """`survives` for pair codes. Of `added`, it matters only which clusters it touches."""
+        """The judge's test on pair codes. Of `added`, only the clusters that it touches matter."""
         return batch.includes(n, edited, clusterings)
 
     def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
