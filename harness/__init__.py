@@ -10,7 +10,9 @@ if TYPE_CHECKING:
     from .auditing.planted import planted_benchmark as planted_benchmark
     from .auditing.running import audit as audit
     from .auditing.stability import gamma_sweep as gamma_sweep
+    from .axioms.own.decorator import axiom as axiom
     from .checking import check as check
+    from .checking import compare as compare
     from .checking import judge as judge
     from .checking import replay as replay
     from .model.audit import Audit as Audit
@@ -25,7 +27,9 @@ _HOMES = {
     "Result": "model.results",
     "Verdict": "model.results",
     "audit": "auditing.running",
+    "axiom": "axioms.own.decorator",
     "check": "checking",
+    "compare": "checking",
     "gamma_sweep": "auditing.stability",
     "judge": "checking",
     "parametrize_with_axioms": "testing",

@@ -1,6 +1,7 @@
 """`check`, `replay` and `judge`: from what a caller asks for to a plan, and on to a report."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
@@ -13,17 +14,17 @@ from ..methods.errors import InputError
 from ..methods.graphs.graph import Graph
 from ..methods.method import Domain, Method
 from ..methods.registry import MethodLike, get, is_self_contained
-from ..strategies import catalogue
-from .axioms import named
+from ..strategies import classes
+from .axioms import AxiomLike, is_built_in, named
+from .axioms.agreement import AGREES_WITH, Agreement
 from .execution.executor import Executor
 from .execution.pool import Pool, open_pool
-from .execution.shipping import Target
 from .model.case import Case
 from .model.events import Advance, silent, telling
-from .model.results import Counterexample, Report, Result, Violation
+from .model.results import Counterexample, Note, Report, Result, Verdict, Violation
 from .search import pipeline
 from .search.hangs import prober_for
-from .search.plan import Plan, Row, rows, stored_for
+from .search.plan import Among, Plan, Row, listed, rows, stored_for, usual_axioms
 from .search.prober import Search
 from .store import corpus as store
 from .store.recorder import Recorder
@@ -41,8 +42,9 @@ _WORTH_PROCESSES = 9
 
 def check(
     *methods: MethodLike,
-    axioms: Iterable[str] = (),
-    require: Iterable[str] = (),
+    axioms: Iterable[AxiomLike] = (),
+    require: Iterable[AxiomLike] = (),
+    among: Among = None,
     exhaustive: int | None = None,
     examples: int | None = None,
     seed: int = 0,
@@ -67,11 +69,16 @@ def check(
         Functions, objectives or METHOD texts such as `"cpm:gamma=1/3"`. With none, those of
         Willson and Warnow's Table 1.
     axioms
-        The names of the axioms to check. By default, all that apply.
+        The axioms to check: names, or your own as `axiom` makes them or as `"file.py:function"`.
+        By default, all of the usual ones that apply.
     require
         Axioms to add to the methods' claims.
+    among
+        Start each case from a graph of this class: `"connected"`, `"tree"`, `"bipartite"`,
+        `"regular"`, `"planar"`, `"triangle-free"`, or those that a function of yours accepts.
     exhaustive
-        Try every graph of up to this many nodes, 10 at most. By default 7, or 8 where that is cheap.
+        Try every graph of up to this many nodes: by default 7, or more where that is cheap. It
+        can be 10 at most, and more in a sparse class.
     examples
         Draw this many larger graphs: 200 by default, 1,000 without a walk. Giving this or
         `exhaustive` lifts the budget of 60 seconds for each method.
@@ -115,9 +122,35 @@ def check(
     (((0, 2), (1, 3)), 'proven')
     """
     declared = {"objective": objective, "domain": domain, "weighted": weighted, "engine": engine}
-    table = rows(methods, axioms, require, timeout=timeout, **declared)
+    table = rows(methods, axioms, require, among, timeout, **declared)
     plan = plan_for(exhaustive, examples, seed, graph, reports, corpus)
     return run(table, plan, reports, jobs, scheduler, progress, announce=announce)
+
+
+def compare(first: MethodLike, second: MethodLike, **settings: Any) -> Report:
+    """Search for the smallest graph on which two methods share no answer.
+
+    Parameters
+    ----------
+    first, second
+        As for `check`.
+    **settings
+        Any other keywords of `check`, except `axioms`.
+
+    Returns
+    -------
+    Report
+        Its one result is for `first` and the axiom `agrees-with:second`. A call of `first` that
+        fails on the way adds another.
+
+    Examples
+    --------
+    >>> (result,) = compare("modularity", "cpm", examples=0)
+    >>> result.axiom, result.counterexample.case.size[:2], result.counterexample.minimal
+    ('agrees-with:cpm', (4, 3), 'proven')
+    """
+    other = AGREES_WITH + second if isinstance(second, str) else Agreement(get(second))
+    return check(first, axioms=[other], **settings)
 
 
 def plan_for(
@@ -129,7 +162,6 @@ def plan_for(
     corpus: bool = True,
 ) -> Plan:
     """The plan that these arguments of `check` ask for."""
-    catalogue.require_size(exhaustive or 0)
     if (examples or 0) < 0:
         raise InputError(f"examples cannot be negative, but is {examples}")
     usual_examples = DEFAULT_EXAMPLES_ALONE if exhaustive == 0 else DEFAULT_EXAMPLES
@@ -157,6 +189,8 @@ def run(
     announce: Say = silent,
 ) -> Report:
     """Put each row through the pipeline. Runs of one `session` are known to be of the same code."""
+    for row in table:
+        classes.named(row.target.method.among or "all").require_size(plan.exhaustive)
     recorder = Recorder(_folder(reports))
     here = not scheduler and (jobs == 1 or (jobs is None and plan.exhaustive < _WORTH_PROCESSES))
     with nullcontext(Pool()) if here else open_pool(jobs, scheduler) as pool:
@@ -173,8 +207,8 @@ def run(
 
 def replay(
     *methods: MethodLike,
-    axioms: Iterable[str] = (),
-    require: Iterable[str] = (),
+    axioms: Iterable[AxiomLike] = (),
+    require: Iterable[AxiomLike] = (),
     reports: str | PathLike[str] | None = None,
     progress: Advance = silent,
     announce: Say = silent,
@@ -186,7 +220,8 @@ def replay(
     ----------
     *methods
         As for `check`. With none, the built-in methods that have stored cases, on the axioms of
-        those cases. A corpus file never makes outside code run.
+        those cases. A corpus file never makes outside code run, so the stored cases of an axiom
+        of your own get an `inconclusive` result unless you give it.
     axioms, require, reports, progress, announce
         As for `check`.
     **settings
@@ -199,16 +234,27 @@ def replay(
     """
     plan = plan_for(exhaustive=0, examples=0, reports=reports)
     built_in = filter(is_self_contained, dict.fromkeys(found.method for found in plan.stored))
-    table = []
+    table, unloaded = [], []
     for method in methods or built_in:
         stored = stored_for(subject := get(method), plan.stored)
-        names = axioms or ([] if methods else dict.fromkeys(found.axiom for found in stored))
         aim = settings.get("objective") or (None if subject.aim else _stored_aim(stored))
-        table += rows([method], names, require, **settings | {"objective": aim})
-    return run(table, plan, reports, progress=progress, announce=announce)
+        known = dict.fromkeys(found.axiom for found in stored if is_built_in(found.axiom))
+        names: list[AxiomLike] = list(known)
+        if methods:
+            further = [name for name in known if not named(name).by_default]
+            held = get(subject, objective=aim, weighted=settings.get("weighted", False))
+            names = [*usual_axioms(held), *further]
+        asked = listed(axioms) or names
+        declared: dict[str, Any] = settings | {"objective": aim}
+        own = rows([method], asked, require, **declared) if asked else []
+        table += own
+        if not axioms:
+            unloaded += _not_loaded(subject, stored, {a.name for row in own for a in row.axioms})
+    report = run(table, plan, reports, progress=progress, announce=announce)
+    return Report((*report, *unloaded))
 
 
-def judge(method: MethodLike, axiom: str, case: Mapping[str, Any]) -> Violation | None:
+def judge(method: MethodLike, axiom: AxiomLike, case: Mapping[str, Any]) -> Violation | None:
     """How a method breaks an axiom on one case, or None if it does not.
 
     Parameters
@@ -216,7 +262,7 @@ def judge(method: MethodLike, axiom: str, case: Mapping[str, Any]) -> Violation 
     method
         As for `check`.
     axiom
-        The axiom's name.
+        Its name, or one of your own.
     case
         As in a corpus file.
 
@@ -226,10 +272,10 @@ def judge(method: MethodLike, axiom: str, case: Mapping[str, Any]) -> Violation 
     >>> judge("nodes", "richness", edge).summary
     'This clustering is an answer on no graph with these 2 nodes.'
     """
-    parsed, judged = Case.from_json(case), named(axiom)
-    target = Target.of(method, objective=parsed.detail("objective"))
+    parsed = Case.from_json(case)
+    ((target, (judged,), _),) = rows([method], [axiom], (), objective=parsed.detail("objective"))
     if reason := judged.why_not_applicable(target.method):
-        raise InputError(f"{axiom} does not apply to {target.method.name}: {reason}")
+        raise InputError(f"{judged.name} does not apply to {target.method.name}: {reason}")
     with Executor(target) as executor:
         tally = Search(prober_for(executor), (judged,)).judge(parsed)
     if not (tally.judged or tally.findings):
@@ -239,6 +285,24 @@ def judge(method: MethodLike, axiom: str, case: Mapping[str, Any]) -> Violation 
 
 def _folder(reports: str | PathLike[str] | None) -> Path | None:
     return None if reports is None else Path(reports)
+
+
+def _not_loaded(method: Method, stored: Iterable[Counterexample], loaded: set[str]) -> list[Result]:
+    """A result for each axiom whose stored cases were left alone, which says how to load it."""
+    left = defaultdict[str, list[Counterexample]](list)
+    for found in stored:
+        if found.axiom not in loaded and not is_built_in(found.axiom):
+            left[found.axiom].append(found)
+    results = []
+    for axiom, cases in left.items():
+        where = cases[-1].violation.axiom_source or axiom
+        ids = ", ".join(found.id for found in cases)
+        note = Note(f"not replayed, as the axiom is not loaded ({where}): {ids}")
+        source = method.origin.source if method.origin else None
+        results.append(
+            Result(method.name, axiom, Verdict.INCONCLUSIVE, notes=(note,), source=source)
+        )
+    return results
 
 
 def _stored_aim(stored: Iterable[Counterexample]) -> str | None:

@@ -19,8 +19,8 @@ import pytest
 from ..methods.errors import InputError, unknown
 from ..methods.method import Method
 from ..methods.registry import MethodLike, get, short_name
-from .axioms import named
-from .axioms.implementation.faults import FaultCheck
+from .axioms import AXIOMS, AxiomLike, named
+from .axioms.implementation.faults import IN_ORDER
 from .checking import check, plan_for, run
 from .execution import worker
 from .execution.limits import TIMEOUT
@@ -29,9 +29,10 @@ from .model.results import Counterexample, Report, Result, Verdict
 from .pytest_plugin import FIELDS, PREFIX, Sharing
 from .search.cell import Cell
 from .search.pipeline import together
-from .search.plan import Plan, Row, rows, stored_for
+from .search.plan import Plan, Row, listed, rows, stored_for
 from .views import phrases, qualifiers, text
 
+_MANY_FAULTS = {name for name, axiom in AXIOMS.items() if axiom.many_faults}
 #: The same in every process of one run of pytest.
 _SESSION = os.environ.get("PYTEST_XDIST_TESTRUNUID") or uuid.uuid4().hex
 
@@ -39,8 +40,8 @@ _SESSION = os.environ.get("PYTEST_XDIST_TESTRUNUID") or uuid.uuid4().hex
 def parametrize_with_axioms(
     methods: Iterable[MethodLike],
     *,
-    require: Iterable[str] = (),
-    expected_failures: Mapping[tuple[MethodLike, str], str] | None = None,
+    require: Iterable[AxiomLike] = (),
+    expected_failures: Mapping[tuple[MethodLike, AxiomLike], str] | None = None,
     **settings: Any,
 ) -> pytest.MarkDecorator:
     """Give a test that calls its `axiom_check` fixture one case for each method and claim.
@@ -50,7 +51,7 @@ def parametrize_with_axioms(
     methods
         Functions, objectives or METHOD texts.
     require
-        Axioms to add to the methods' claims.
+        Axioms to add to the methods' claims, which may be your own.
     expected_failures
         For a method and an axiom, the reason why it is broken. That covers the faults that the
         corpus has for them, or one fault if it has none. The test fails once the axiom holds.
@@ -70,9 +71,10 @@ def parametrize_with_axioms(
     inspect.signature(check).bind(**settings)
     if "axioms" in settings:
         raise InputError("each claim is a test; choose among them with pytest's -k")
-    listed = [methods] if isinstance(methods, str | Method) or callable(methods) else list(methods)
-    require = [require] if isinstance(require, str) else list(require)
-    table = [(method, Row.of(_unpacked(method), (), require)) for method in listed]
+    chosen = [methods] if isinstance(methods, str | Method) or callable(methods) else list(methods)
+    table = [(method, Row.of(_unpacked(method), (), listed(require))) for method in chosen]
+    # Each axiom as it was given, since the code of an own axiom is packed only when a test runs.
+    given = {named(axiom).name: axiom for axiom in listed(require)}
     names = Counter(row.target.method.name for _, row in table)
     if namesakes := [method for method, row in table if names[row.target.method.name] > 1]:
         rows(namesakes, (), ())  # which refuses two functions of one name
@@ -81,6 +83,7 @@ def parametrize_with_axioms(
         if (name := get(method).name) not in expected:
             raise unknown("method in expected_failures", name, expected)
         expected[name][named(axiom).name] = reason
+        given.setdefault(named(axiom).name, axiom)
     # The corpus is read now, so that what one test stores is still news to the next.
     plan = plan_for(**_those_for(plan_for, settings))
     short, cases = Counter(map(short_name, expected)), []
@@ -88,7 +91,10 @@ def parametrize_with_axioms(
         name = row.target.method.name
         shown = short_name(name) if short[short_name(name)] == 1 else name
         for axiom in dict.fromkeys([*(claim.name for claim in row.claims), *expected[name]]):
-            claim = _Claim(method, axiom, expected[name], plan, settings)
+            own = {named(claim).name: claim for claim in row.target.method.claims}
+            claim = _Claim(
+                method, axiom, (own | given).get(axiom, axiom), expected[name], plan, settings
+            )
             cases.append(pytest.param(claim, id=f"{shown}-{axiom}"))
     return pytest.mark.parametrize("axiom_check", cases, indirect=True)
 
@@ -105,7 +111,9 @@ def _those_for(function: Callable[..., object], settings: Mapping[str, Any]) -> 
 @dataclass(frozen=True, repr=False)
 class _Claim:
     method: MethodLike
+    #: The axiom's name in results, and the axiom as the user gave it.
     axiom: str
+    given: AxiomLike
     #: The method's expected failures, with their reasons.
     expected: Mapping[str, str]
     plan: Plan
@@ -116,17 +124,21 @@ class _Claim:
 
     def _run(self, test: pytest.Item, sharing: Sharing | None) -> Result:
         __tracebackhide__ = True
-        declared = _those_for(get, self.settings) | {"timeout": self.settings.get("timeout")}
-        target, reason = Target.of(self.method, **declared), self.expected.get(self.axiom)
-        group = self._group(target.method, sharing.fellows()) if sharing else {}
+        reason, declared = self.expected.get(self.axiom), _those_for(get, self.settings)
+        group = self._group(get(self.method, **declared), sharing.fellows()) if sharing else {}
+        claims = list(group.values()) or [self]
+        axioms = [claim.given for claim in claims]
+        (row,) = rows([self.method], axioms, axioms, **declared, **_those_for(rows, self.settings))
+        target = row.target
         if sharing and len(group) > 1 and target.parcel:
-            axioms = list(group.values())
-            key = list(group), _situation(target.parcel)
-            report = self._own_part(
-                sharing.once(key, partial(self._search, target, axioms)), axioms
+            shared = sharing.once(
+                (list(group), _situation(target.parcel)), partial(self._search, row)
             )
+            report = self._own_part(shared, [claim.axiom for claim in claims])
         else:
-            report = self._search(target, [self.axiom])
+            report = self._search(
+                row._replace(axioms=[a for a in row.axioms if a.name == self.axiom])
+            )
         result = report.results[0]
         values = map(
             phrases.printable, (result.method, result.axiom, result.verdict, _evidence(result))
@@ -144,27 +156,29 @@ class _Claim:
             pytest.skip(qualifiers.extent(result))
         return result
 
-    def _group(self, method: Method, fellows: Mapping[str, "_Claim"]) -> dict[str, str]:
-        """Those tests that the pipeline can search for along with this one, with their axioms."""
-        axioms = {
-            test: claim.axiom
+    def _group(self, method: Method, fellows: Mapping[str, "_Claim"]) -> dict[str, "_Claim"]:
+        """Those tests that the pipeline can search for along with this one, with their claims."""
+        claims = {
+            test: claim
             for test, claim in fellows.items()
-            if claim.method is self.method and claim.axiom not in self.expected
+            if claim.method is self.method and claim.axiom in AXIOMS.keys() - self.expected.keys()
         }
-        if len(set(axioms.values())) < len(axioms):  # a test that is repeated searches again
+        names = [claim.axiom for claim in claims.values()]
+        if self.axiom not in names or len(set(names)) < len(names):  # a repeat searches again
             return {}
-        cells = [Cell(named(axiom), claimed=True) for axiom in axioms.values()]
-        for group in together(method, cells):
-            if named(self.axiom) in group:
-                return {test: axiom for test, axiom in axioms.items() if named(axiom) in group}
+        for group in together(method, [Cell(AXIOMS[name], claimed=True) for name in names]):
+            if AXIOMS[self.axiom] in group:
+                return {
+                    test: claim for test, claim in claims.items() if AXIOMS[claim.axiom] in group
+                }
         return {}
 
-    def _search(self, target: Target, axioms: Sequence[str]) -> Report:
+    def _search(self, row: Row) -> Report:
         """Each axiom brings its own test's budget, so that sharing makes no search smaller."""
         __tracebackhide__ = True
         # With no time budget the search is the same each time, however busy the machine is.
-        budget = math.inf if self.axiom in self.expected else self.plan.budget * len(axioms)
-        row, plan = Row.of(target, axioms, axioms), replace(self.plan, budget=budget)
+        budget = math.inf if self.axiom in self.expected else self.plan.budget * len(row.axioms)
+        plan = replace(self.plan, budget=budget)
         return run([row], plan, **_those_for(run, self.settings), session=_SESSION)
 
     def _own_part(self, report: Report, axioms: Sequence[str]) -> Report:
@@ -175,7 +189,7 @@ class _Claim:
             for result in report
             if result.axiom != self.axiom
             and result.counterexamples
-            and (result.axiom not in axioms or isinstance(named(result.axiom), FaultCheck))
+            and (result.axiom not in axioms or result.axiom in IN_ORDER)
         ]
         return Report((*own, *on_the_way))
 
@@ -187,7 +201,7 @@ class _Claim:
             shown = list(result.counterexamples)
             if result.axiom not in self.expected:
                 yield text.claims(Report((result,)))
-            elif named(result.axiom).many_faults and any(c.axiom == result.axiom for c in stored):
+            elif result.axiom in _MANY_FAULTS and any(c.axiom == result.axiom for c in stored):
                 if not (shown := [found for found in shown if found.id in result.new_faults]):
                     continue
                 yield f"{result.axiom} is expected to fail, but the corpus does not have this fault"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Literal, NamedTuple, TypeAlias, overload
+from typing import Any, Literal, NamedTuple, TypeAlias, overload
 
 from .errors import GaveUp, InputError
 from .graphs.clustering import Clustering
@@ -193,6 +193,11 @@ class Clusterings(Sequence[NodeSets]):
 
     def __iter__(self) -> Iterator[NodeSets]:
         return (self._graph.named(answer.clustering) for answer in self._answers)
+
+    def __contains__(self, clusters: Any) -> bool:
+        """In any order, and without listing where that can be avoided."""
+        clustering = self._graph.numbered(clusters)
+        return clustering is not None and clustering in self._answers
 
     @overload
     def __getitem__(self, index: int) -> NodeSets: ...

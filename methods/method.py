@@ -3,8 +3,8 @@
 import math
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from numbers import Integral
 from pathlib import Path
@@ -152,6 +152,11 @@ class Method(ABC):
     origin: Origin | None = None
     #: The exact method whose score it tries to maximise, which `optimal` holds it to.
     aim: "Method | None" = None
+    #: The name of the class of graphs that it is searched on, if not all. See `strategies.classes`.
+    among: str = ""
+    #: Other code that a search runs beside it, by name: the functions of the user's axioms and of
+    #: a class's predicate, and a method that it is compared with.
+    companions: Mapping[str, Any] = field(default_factory=dict)
     engine: Engine = "auto"
     #: The quality function that its answers are scored by.
     objective: Objective | None = None
@@ -171,7 +176,10 @@ class Method(ABC):
     @property
     def outside(self) -> bool:
         """Whether it runs code from outside this package, which is called only in a worker."""
-        return self.origin is not None or bool(self.aim and self.aim.outside)
+        others = filter(None, [self.aim, *self.companions.values()])
+        return self.origin is not None or any(
+            not isinstance(o, Method) or o.outside for o in others
+        )
 
     @abstractmethod
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:

@@ -1,6 +1,13 @@
 """The register of axioms, in the order in which tables show them."""
 
-from ...methods.errors import unknown
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeAlias
+
+from ...methods.errors import InputError, unknown
+from ...methods.outside.loading import function_at
+from ...methods.registry import get, is_self_contained
+from .agreement import AGREES_WITH, Agreement
 from .axiom import Axiom
 from .graph.connectivity import Connectivity
 from .graph.consistency import InterEdgeConsistency, RefinementConsistency, StandardConsistency
@@ -11,6 +18,8 @@ from .implementation.faults import NoCrash, Terminates, ValidPartition
 from .implementation.invariance import LabelInvariance, WeightScaleInvariance
 from .implementation.purity import Deterministic, InputUnchanged
 from .implementation.traits import ConnectedClusters, Optimal, ReportedScore
+from .own import decorator
+from .own.judging import OwnAxiom
 from .quality.continuity import Continuity
 from .quality.monotonicity import Monotonicity
 from .quality.permutation import PermutationInvariance
@@ -22,8 +31,8 @@ from .vertex_optimality import VertexOptimality
 PROMISES = Terminates(), NoCrash(), ValidPartition(), Deterministic(), InputUnchanged()
 
 AXIOMS: dict[str, Axiom] = {
-    axiom.name: axiom
-    for axiom in (
+    each.name: each
+    for each in (
         Richness(),
         StandardConsistency(),
         RefinementConsistency(),
@@ -48,7 +57,30 @@ AXIOMS: dict[str, Axiom] = {
 }
 
 
-def named(name: str) -> Axiom:
-    if name.lower() not in AXIOMS:
-        raise unknown("axiom", name, AXIOMS)
-    return AXIOMS[name.lower()]
+#: What stands for an axiom: its name, `file.py:function`, a function, or what `axiom` makes of one.
+AxiomLike: TypeAlias = str | Axiom | Callable[..., object]
+
+
+def named(given: AxiomLike) -> Axiom:
+    """A text with a colon imports the code that it names."""
+    if isinstance(given, str):
+        if given.lower() in AXIOMS:
+            return AXIOMS[given.lower()]
+        if given.startswith(AGREES_WITH):
+            return Agreement(get(given.removeprefix(AGREES_WITH)))
+        if ":" not in given and not given.endswith(".py"):
+            raise unknown("axiom", given, AXIOMS)
+        given = function_at(given)
+    found = given if isinstance(given, Axiom) else decorator.axiom(given)
+    if isinstance(found, OwnAxiom) and found.origin:
+        if not __debug__:
+            raise InputError("python -O drops assertions, so it cannot check an axiom of yours")
+        if found.name.lower() in AXIOMS:  # or its verdicts would pass for those of the built-in
+            return found.renamed(f"{Path(found.origin.source).name}:{found.name}")
+    return found
+
+
+def is_built_in(name: str) -> bool:
+    """Whether the axiom with this name in results runs no outside code. Nothing is imported."""
+    is_comparison = name.startswith(AGREES_WITH)
+    return is_self_contained(name.removeprefix(AGREES_WITH)) if is_comparison else name in AXIOMS

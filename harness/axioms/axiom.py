@@ -67,7 +67,9 @@ class Axiom(ABC):
 
     name: str
     #: The table that shows it.
-    group: ClassVar[Literal["graph", "quality", "implementation", "trait", "centres"]]
+    group: ClassVar[Literal["graph", "quality", "implementation", "trait", "centres", "further"]]
+    #: Whether it is checked, where it applies, without being named.
+    by_default: ClassVar[bool] = True
     #: Whether one method can break it through several bugs, so that finding one ends nothing.
     many_faults: ClassVar[bool] = False
     #: How often a known case is judged before it counts as passing, where chance plays a part.
@@ -105,6 +107,19 @@ class Axiom(ABC):
     def why_not_applicable(self, method: Method) -> str | None:
         return None
 
+    def excuse(self, method: Method) -> str | None:
+        """Why it is not searched for, if it is not: the method's reason, or its class's."""
+        reason = self.why_not_applicable(method)
+        if method.among and not reason:
+            inputs = self.inputs(method)
+            if inputs.every_case or not inputs.draws:
+                return "its cases do not start from one graph, so no class can restrict them"
+        return reason
+
+    def split(self) -> tuple["Axiom", object]:
+        """Itself without outside code, and that code or None, which is the method's companion."""
+        return self, None
+
     def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
         """Cases like this one, which the shrinker has just moved and may have made invalid."""
         yield case
@@ -128,4 +143,4 @@ class Axiom(ABC):
 
     @property
     def statement(self) -> str:
-        return (self.__doc__ or "").splitlines()[0]
+        return (self.__doc__ or "").strip().partition("\n")[0]

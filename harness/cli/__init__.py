@@ -12,7 +12,7 @@ import click
 from .terminal import Status
 
 #: Each is the `command` of the module with its name.
-COMMANDS = ["check", "fuzz", "replay", "show", "report", "solve", "audit", "list"]
+COMMANDS = ["check", "compare", "fuzz", "replay", "show", "report", "solve", "audit", "list"]
 #: Objects made before the first garbage collection, and between later ones. The first number is
 #: more than a command's imports make.
 _FIRST_COLLECTION, _LATER_COLLECTIONS = 700_000, 20_000

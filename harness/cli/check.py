@@ -15,15 +15,9 @@ from .terminal import print_report, say
 @click.argument("methods", nargs=-1, metavar="[METHOD]...")
 @options.axioms
 @options.require
-@click.option(
-    "--exhaustive",
-    type=int,
-    metavar="N",
-    help="Cover every graph up to N nodes.  [default: 7, or 8 where that is cheap]",
-)
-@click.option(
-    "--examples", type=int, metavar="N", help="Draw N graphs for each axiom.  [default: 200]"
-)
+@options.among
+@options.exhaustive
+@options.examples
 @click.option("--corpus/--no-corpus", default=True, help="Whether stored cases are replayed first.")
 @options.declarations
 @click.option(
@@ -45,7 +39,6 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
     METHOD is a built-in name, file.py:function or package.module:function, and then any :key=value
     parts. With none, compute Table 1 of Willson and Warnow.
     """
-    from ..axioms import named
     from ..checking import check
     from ..views import text
 
@@ -57,7 +50,7 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
     print_report(
         lambda advance: check(*methods, progress=advance, announce=say, **settings),
         as_json,
-        lambda report: text.report(report, named=[named(name).name for name in settings["axioms"]]),
+        lambda report: text.report(report, all_named=bool(settings["axioms"])),
     )
 
 

@@ -3,6 +3,7 @@
 import re
 import secrets
 import time
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ def _seconds(context: click.Context, parameter: click.Parameter, text: str) -> f
 @click.option("--seed", type=click.IntRange(0), help="Start from this seed, not a fresh one.")
 @options.axioms
 @options.require
+@options.among
 @options.declarations
 @options.jobs
 @options.scheduler
@@ -57,7 +59,6 @@ def command(
     there does not fail the run.
     """
     deadline = time.monotonic() + seconds
-    from ..axioms import named
     from ..execution.pool import open_pool
     from ..fuzzing.campaign import Campaign, what_is_new
     from ..model.events import Advance, Event, Found, telling
@@ -67,8 +68,6 @@ def command(
     from ..store.recorder import Recorder
     from ..views import announcements, text
 
-    chosen = list(map(named, asked["axioms"]))
-
     def announce(event: Event) -> None:
         if isinstance(event, Found):
             say(announcements.line("new" if event.is_new else "smaller", event.counterexample))
@@ -77,6 +76,7 @@ def command(
         table, recorder = rows(methods, **asked), Recorder(reports)
         start = secrets.randbits(32) if seed is None else seed
         listener = telling(advance, recorder, announce)
+        chosen = table[0].axioms if asked["axioms"] else ()
         campaign = Campaign(table, corpus.load(reports), start, listener, chosen)
         say(f"seed {start}")
         with open_pool(jobs, scheduler) as pool:
@@ -85,5 +85,6 @@ def command(
             say("every fault that breaks a claim was already in the corpus")
         return recorder.saved(report, any(row.is_altered for row in table))
 
-    names = [axiom.name for axiom in chosen]
-    print_report(search, as_json, lambda report: text.report(report, names), what_is_new)
+    print_report(
+        search, as_json, partial(text.report, all_named=bool(asked["axioms"])), what_is_new
+    )

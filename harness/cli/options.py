@@ -28,9 +28,33 @@ reports = click.option(
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds all that is random.")
 jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use N local processes.")
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead.")
-axioms = click.option("--axiom", "axioms", multiple=True, metavar="NAME", help="Check only these.")
+axioms = click.option(
+    "--axiom",
+    "axioms",
+    multiple=True,
+    metavar="NAME",
+    help="Check only these. One of your own is file.py:function.",
+)
+among = click.option(
+    "--among",
+    metavar="CLASS",
+    help="Search one class of graphs: connected, tree, bipartite, regular, planar, triangle-free "
+    "or file.py:predicate.",
+)
+exhaustive = click.option(
+    "--exhaustive",
+    type=int,
+    metavar="N",
+    help="Cover every graph up to N nodes.  [default: 7, or more where that is cheap]",
+)
+examples = click.option(
+    "--examples", type=int, metavar="N", help="Draw N graphs for each axiom.  [default: 200]"
+)
 require = click.option(
     "--require", multiple=True, metavar="NAME", help="Add a claim, which can fail the run."
+)
+timeout = click.option(
+    "--timeout", type=float, metavar="SECONDS", help="For each call of outside code.  [default: 2]"
 )
 weighted = click.option("--weighted", is_flag=True, help="The function reads each edge's weight.")
 domain = click.option(
@@ -40,12 +64,6 @@ domain = click.option(
 
 def declarations(command: Command) -> Command:
     """What can be said of a METHOD."""
-    timeout = click.option(
-        "--timeout",
-        type=float,
-        metavar="SECONDS",
-        help="For each call of outside code.  [default: 2]",
-    )
     objective = click.option(
         "--objective", metavar="METHOD", help="What the method maximises, such as modularity."
     )

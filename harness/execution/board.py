@@ -16,6 +16,8 @@ class Post(NamedTuple):
     items: int
     #: The bytes that the call itself takes on the board.
     length: int
+    #: Whether it always gets the long limit.
+    patient: bool
     running: bool
     compiling: bool
 
@@ -25,7 +27,7 @@ class Board:
 
     #: Pages that are never written cost nothing.
     SIZE = 2**28
-    _POST = struct.Struct("3q??")
+    _POST = struct.Struct("3q???")
 
     def __init__(self, descriptor: int) -> None:
         self._memory, self.serial = mmap.mmap(descriptor, self.SIZE), 0
@@ -37,7 +39,8 @@ class Board:
         self._memory[start : start + len(data)] = data
         self.serial += 1
         items = graph.n + len(graph.edges)
-        self._POST.pack_into(self._memory, 0, self.serial, items, len(data), True, False)
+        post = self.serial, items, len(data), call.statement, True, False
+        self._POST.pack_into(self._memory, 0, *post)
 
     def end(self) -> None:
         self._memory[self._POST.size - 2] = False

@@ -49,6 +49,10 @@ class Target(NamedTuple):
         """`declared` are the keywords of `methods.get`."""
         method = get(given, **declared)
         by_name = isinstance(given, str) and not isinstance(declared.get("objective"), Method)
+        return cls.packed(method, timeout, by_name)
+
+    @classmethod
+    def packed(cls, method: Method, timeout: float | None, by_name: bool) -> "Target":
         if timeout is not None and not 0 < timeout < math.inf:
             raise InputError(f"the timeout must be a positive number of seconds, not {timeout}")
         parcel = pack(method, with_variables=not by_name)

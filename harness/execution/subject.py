@@ -35,8 +35,10 @@ class Call(NamedTuple):
     clustering: Clustering | None = None
     #: The global random generators are seeded with `seed + repeat` before outside code runs.
     repeat: int = 0
-    #: Whether it is a call of the objective that the method aims at, and so not of the method.
+    #: Whether it is a call of what the method aims at or is compared with, and not of the method.
     of_aim: bool = False
+    #: For a call of a user's axiom or predicate, words for that. It may itself call the method.
+    statement: str = ""
 
     def as_case(self, seeded: bool) -> Case:
         """The case that makes this call again."""
@@ -128,7 +130,8 @@ class Subject:
             raise
         except Exception as error:
             fault = error if isinstance(error, MethodFault) else MethodFault.crash(error)
-            self.faults.append((fault, call))
+            if not call.statement:
+                self.faults.append((fault, call))
             raise fault from None
 
     def _watched(self, answers: Answers, call: Call) -> Answers:

@@ -96,7 +96,7 @@ class Supervisor:
                 if since < self._measured_at + _SECONDS_UNMEASURED:
                     continue
             if post.running:
-                allowed = Patience.LONG if post.serial <= first_calls else patience
+                allowed = Patience.LONG if post.serial <= first_calls or post.patient else patience
                 if wary and allowed is Patience.NORMAL and limits.is_odd(meter.seconds, post.items):
                     allowed = Patience.SHORT
                 passed = self._passed(limits, allowed, post, meter)

@@ -87,6 +87,7 @@ class _WatchedSubject(Subject):
         self._postponed: dict[tuple[Call, int], Clustering] = {}
         self._surprises: dict[tuple[Call, int], Clustering | Exception | None] = {}
         self._interrupter = Interrupter(board)
+        self._running: Call | None = None
 
     def take(self, request: Request) -> None:
         self._request = request
@@ -146,8 +147,13 @@ class _WatchedSubject(Subject):
         random.seed(state)
         np.random.seed(state)
         self._board.begin(call)
+        outer, self._running = self._running, call
         try:
-            if interrupt_from and (graph.n, len(graph.edges)) >= interrupt_from:
+            if (
+                interrupt_from
+                and not call.statement
+                and (graph.n, len(graph.edges)) >= interrupt_from
+            ):
                 return self._interrupter.run(call, action)
             return action()
         except Exception:
@@ -155,7 +161,8 @@ class _WatchedSubject(Subject):
         except BaseException as error:  # such as a panic in Rust; Ctrl-C never comes here
             raise MethodFault.crash(error) from None
         finally:
-            self._board.end()
+            self._running = outer
+            self._board.begin(outer) if outer else self._board.end()
 
 
 class _Compiling(event.Listener):

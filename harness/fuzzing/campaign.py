@@ -166,7 +166,7 @@ class Campaign:
     def _variant(self, table: _Table, axioms: tuple[Axiom, ...]) -> _Table | None:
         """Now and then, the method at other parameters. Only its own claims are tested there."""
         target, names = table.executor.target, [axiom.name for axiom in axioms]
-        if self._random.random() > _VARIED:
+        if self._random.random() > _VARIED or target.method.companions or target.method.among:
             return None
         # One fault for a family is enough, or the corpus would gain a folder for each value.
         faulty = [(found.method, found.axiom) for found in self._stored] + [
@@ -234,7 +234,8 @@ def _shares(table: _Table, group: tuple[Axiom, ...]) -> Iterator[tuple[tuple[Axi
     for axiom in group:
         cell = table.cells[axiom]
         smallest = not method.outside and any(
-            stored.minimal == "proven" and now.verdict is Verdict.REFUTED
+            (stored.minimal, stored.among) == ("proven", method.among)
+            and now.verdict is Verdict.REFUTED
             for stored, now in cell.known
         )
         if (

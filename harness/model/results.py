@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -75,6 +76,10 @@ class Panel:
     edited: bool = False
     #: Each is an edge's two ends and the exact distance from the first. A vertex is (v, v, "0").
     centres: tuple[tuple[int, int, str], ...] = ()
+    #: For a graph that is not the case's: each edge's ends and exact weight. Its nodes are those of
+    #: `clustering`, and those past the case's own have the names in `added`, the same in each step.
+    edges: tuple[tuple[int, int, str], ...] | None = None
+    added: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True)
@@ -88,6 +93,8 @@ class Violation:
     kind: str = ""
     #: For a growing family: the nodes of the largest member that was seen to fail.
     largest: int | None = None
+    #: For a user's axiom, the `file.py:function` or `module:function` that it was found at.
+    axiom_source: str | None = None
 
 
 class Topic(StrEnum):
@@ -127,6 +134,18 @@ class Address(NamedTuple):
     folder: Path | None
 
 
+_OPTIONAL = {"largest", "axiom_source", "edges", "added"}
+
+
+def _without_none(items: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {key: value for key, value in items if value is not None or key not in _OPTIONAL}
+
+
+def hyphenated(function: str) -> str:
+    """The name of the axiom that a function states."""
+    return re.sub(r"[\W_]+", "-", function.rpartition(".")[2]).strip("-")
+
+
 def with_source(method: str, source: str | None) -> str:
     """A method's name with the path of its file, as in `old/mine.py:f`."""
     return method.replace(f"{Path(source).name}:", f"{source}:", 1) if source else method
@@ -150,6 +169,8 @@ class Counterexample:
         growing series, `largest` is the number of nodes of the largest member that failed.
     minimal : {"proven", "local"}
         Whether the walk showed that no smaller case has the same verdict.
+    among : str
+        The class of graphs, such as `"tree"`, outside which `minimal` says nothing. Empty for all.
     notes : tuple of str
         What qualifies it, such as the domain or the seeds.
 
@@ -172,6 +193,7 @@ class Counterexample:
     notes: tuple[Note, ...] = field(default=(), compare=False)
     #: Set by `corpus.located` if it is stored. It is no part of the JSON.
     address: Address | None = field(default=None, compare=False)
+    among: str = ""
 
     @property
     def source(self) -> str | None:
@@ -195,6 +217,7 @@ class Counterexample:
     def to_json(self) -> dict[str, Any]:
         optional = {
             "origin": self.origin and asdict(self.origin),
+            "among": self.among,
             "notes": {str(note): note.topic for note in self.notes},
         }
         return {
@@ -204,7 +227,7 @@ class Counterexample:
             "axiom": self.axiom,
             "minimal": self.minimal,
             "case": self.case.to_json(),
-            "violation": {k: v for k, v in asdict(self.violation).items() if v is not None},
+            "violation": asdict(self.violation, dict_factory=_without_none),
         } | {key: value for key, value in optional.items() if value}
 
     def _repr_html_(self) -> str | None:
@@ -229,7 +252,10 @@ class Result:
     cases, skipped : int
         The cases that were judged, and those that were outside the domain or undecided.
     exhaustive_up_to : int
-        No graph in the method's domain with this many nodes or fewer refutes the axiom.
+        No graph in the method's domain and in the class `among` with this many nodes or fewer
+        refutes the axiom.
+    among : str
+        The class of graphs that was searched, such as `"tree"`. Empty for all.
     cut_short : bool
         Whether the time budget made the search smaller.
     counterexamples : tuple of Counterexample
@@ -264,6 +290,7 @@ class Result:
     notes: tuple[Note, ...] = ()
     new_faults: tuple[str, ...] = ()
     source: str | None = None
+    among: str = ""
 
     def __post_init__(self) -> None:
         """A counterexample that is shown without its result keeps the notes that qualify it."""
@@ -297,7 +324,7 @@ class Report:
     """The results of a run. `report["cpm", "richness"]` is one of them.
 
     A function of your own is found by itself, or by its name with or without its file. Where
-    two files have one name, give the path too, as in `old/mine.py:f`.
+    two files have one name, give the path too, as in `old/mine.py:f`. So is an axiom of your own.
 
     Printing it gives the table, and a notebook shows it as a page with drawings. `to_json` gives
     `{"results": [...]}`, which is what `--json` prints.
@@ -322,8 +349,12 @@ class Report:
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)
 
-    def __getitem__(self, cell: tuple[MethodLike, str]) -> Result:
+    def __getitem__(self, cell: tuple[MethodLike, Any]) -> Result:
         method, axiom = cell
+        if not isinstance(axiom, str):
+            axiom = getattr(axiom, "name", None) or hyphenated(axiom.__name__)
+        if all(result.axiom != axiom for result in self):
+            axiom = next((r.axiom for r in self if r.axiom.endswith(f":{axiom}")), axiom)
         rows = {self.name(result): result for result in self}
         if not isinstance(method, str):
             found = get(method)

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 
 from ...methods.method import Method
+from ...strategies import classes
+from ..axioms.graph.base import GraphAxiom
+from ..axioms.implementation.faults import FaultCheck
 from ..execution.subject import SEEDS
 from ..model.events import Found
 from ..model.results import CONNECTED_ONLY, Counterexample, Note, Result, Topic, Verdict
@@ -19,7 +22,7 @@ _SMALLEST = (1, 0, 0, 0)
 
 def conclude(method: Method, cell: Cell) -> Result:
     tally, source = cell.tally, method.origin.source if method.origin else None
-    reason = cell.axiom.why_not_applicable(method)
+    reason = cell.axiom.excuse(method)
     if tally.inapplicable and not tally.judged:
         reason = tally.reason
     if reason:
@@ -50,6 +53,7 @@ def conclude(method: Method, cell: Cell) -> Result:
         notes=tuple(dict.fromkeys([*_notes(method, cell), *cell.notes])),
         new_faults=tuple(c.id for c in found if cell.is_new(c.violation)),
         source=source,
+        among=_among(method, cell),
     )
 
 
@@ -69,9 +73,10 @@ def news(method: Method, cell: Cell) -> Iterator[Found]:
 def _counterexample(method: Method, cell: Cell, finding: Finding) -> Counterexample:
     case, violation, _ = finding
     # The walk of a narrowed method leaves out graphs that its name stands for.
-    proven = cell.coverage.proves_minimal(finding) and not method.narrowed
-    proven |= case.size == _SMALLEST and not case.intermittent
-
+    proven = cell.coverage.proves_minimal(finding) and not (method.narrowed and method.among)
+    among = _among(method, cell) or method.domain * (method.narrowed and proven)
+    if case.size == _SMALLEST and not case.intermittent:
+        proven = True
     return Counterexample(
         method.name,
         cell.axiom.name,
@@ -79,7 +84,13 @@ def _counterexample(method: Method, cell: Cell, finding: Finding) -> Counterexam
         violation,
         "proven" if proven else "local",
         method.origin,
+        among=among,
     )
+
+
+def _among(method: Method, cell: Cell) -> str:
+    """A call that failed may have been on any graph, such as an edited one."""
+    return "" if isinstance(cell.axiom, FaultCheck) and cell.confirmed else method.among
 
 
 def _is_vacuous(cell: Cell) -> bool:
@@ -104,13 +115,16 @@ def _notes(method: Method, cell: Cell) -> Iterator[Note]:
     tally, coverage, inputs = cell.tally, cell.coverage, cell.axiom.inputs(method)
     if method.domain == "connected":
         yield CONNECTED_ONLY
-    if method.seeded and inputs.simple:
+    among = classes.named(_among(method, cell) or "all")
+    if among is not classes.ALL:
+        yield Note(f"among {among.plural} only", Topic.SCOPE)
+    if method.seeded and (inputs.simple or isinstance(cell.axiom, GraphAxiom)):
         yield Note(f"with the seeds {SEEDS[0]} to {SEEDS[-1]}", Topic.SCOPE)
     if not cell.asked:
         yield Note("found while judging another axiom")
     if coverage.tried_up_to > coverage.cleared_up_to:
         tried = "sampled cases on one labelling" if inputs.simple else "a few variations"
-        yield Note(f"{tried} of each graph up to {coverage.tried_up_to} nodes")
+        yield Note(f"{tried} of each {among.singular} up to {coverage.tried_up_to} nodes")
     if inputs.scope:
         yield Note(inputs.scope)
     if coverage.resumed:

@@ -7,6 +7,7 @@ import hypothesis
 from hypothesis import HealthCheck, Phase, Verbosity
 
 from ...methods.graphs.graph import Graph
+from ...strategies import classes
 from ..axioms.axiom import Axiom
 from .probe import Start, Steered
 from .prober import Search
@@ -34,6 +35,9 @@ def draw(
     """
     draws = search.axioms[0].inputs(search.method).draws
     assert draws
+    among = classes.named(search.method.among or "all")
+    is_built = among is not classes.ALL and not among.needs_filter
+    graphs = among.draws(*nodes) if is_built else draws(search.method, *nodes)
     tallies, batch, drawn = Tallies(), list[Start](), 0
     errors: list[Exception] = []
 
@@ -58,7 +62,7 @@ def draw(
         suppress_health_check=list(HealthCheck),
         verbosity=Verbosity.quiet,
     )
-    @hypothesis.given(draws(search.method, *nodes))
+    @hypothesis.given(graphs)
     def test(graph: Graph) -> None:
         nonlocal drawn
         batch.append(Steered(graph) if steered else graph)

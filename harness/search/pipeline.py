@@ -9,11 +9,11 @@ import time
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count, islice
+from itertools import count, islice, takewhile
 
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
-from ...strategies import catalogue, families
+from ...strategies import catalogue, classes, families
 from ..axioms import PROMISES
 from ..axioms.axiom import Axiom, Inputs
 from ..axioms.implementation.base import Check
@@ -51,6 +51,8 @@ _FIRST_GRAPHS = (
 )
 #: An outside score's freedom from labels is tested on every graph up to this size.
 _LABEL_TEST_NODES = 4
+#: By default a class is walked while it has at most this many times the usual graphs on one size.
+_AS_FEW = 2
 #: A claim gets this many times the time of another axiom.
 _CLAIMED_SHARE = 5
 #: A method that is not exact is tried on the corpus's graphs up to this size.
@@ -82,7 +84,7 @@ def together(method: Method, cells: Iterable[Cell]) -> list[tuple[Axiom, ...]]:
     """
     groups = defaultdict[tuple[Inputs, bool], list[Axiom]](list)
     for cell in sorted(cells, key=lambda c: (not isinstance(c.axiom, Check), not c.claimed)):
-        if cell.asked and not cell.axiom.why_not_applicable(method):
+        if cell.asked and not cell.axiom.excuse(method):
             shares = isinstance(cell.axiom, Check) and not (method.aim and method.aim.outside)
             groups[cell.axiom.inputs(method), cell.claimed or shares].append(cell.axiom)
     return list(map(tuple, groups.values()))
@@ -167,7 +169,7 @@ class Pipeline:
         faults = tuple(a for group in self._groups for a in group if isinstance(a, FaultCheck))
         self._groups = [faults] if faults else []
         exhaustive = max(1, min(self._plan.exhaustive, 3))
-        self._plan = replace(self._plan, exhaustive=exhaustive, examples=0, budget=2)
+        self._plan = replace(self._plan, exhaustive=exhaustive, further=False, examples=0, budget=2)
 
     def _try_given(self, search: Search, graph: Graph, axioms_left: int) -> None:
         (axiom,) = search.axioms
@@ -202,9 +204,14 @@ class Pipeline:
 
     def _walk(self, search: Search) -> None:
         walk = Walk(search, self._plan.pool, self._plan.checkpoints)
-        walk.go(self._plan.exhaustive)
+        among, most = classes.named(self._method.among or "all"), self._plan.exhaustive
+        if self._plan.further:  # as far as a class has about as few graphs
+            sizes = range(most, min(among.most_nodes, self._method.quick_up_to) + 1)
+            few = _AS_FEW * classes.ALL.count(most)
+            most = max([most, *takewhile(lambda n: among.count(n) <= few, sizes)])
+        walk.go(most)
         if self._plan.further:
-            walk.go_on_if_cheap(self._plan.exhaustive + 1)
+            walk.go_on_if_cheap(most + 1)
         for axiom in search.axioms:
             self._findings.cells[axiom].coverage = walk.coverage[axiom]
         self._findings.add(walk.tallies)

@@ -18,8 +18,9 @@ from ...methods.graphs import codes
 from ...methods.graphs.graph import Graph
 from ...methods.graphs.numbers import Integers
 from ..axioms import AXIOMS
+from ..axioms.among import membership
 from ..axioms.axiom import Axiom, Effort, NotApplicable
-from ..axioms.implementation.faults import violation_by
+from ..axioms.implementation.faults import FaultCheck, violation_by
 from ..axioms.implementation.purity import Deterministic
 from ..execution.subject import Call, Subject
 from ..model.case import Case
@@ -136,7 +137,7 @@ class _Judge:
         self, axiom: Axiom, subject: Subject, effort: Effort, deadline: float, tallies: Tallies
     ) -> None:
         self._axiom, self._subject, self._effort, self._deadline = axiom, subject, effort, deadline
-        self._tallies = tallies
+        self._tallies, self._contains = tallies, membership(subject)
         self.tally: Tally = tallies[axiom]
 
     def take(self, start: Start) -> None:
@@ -151,7 +152,7 @@ class _Judge:
             self._skip(self._subject.faults[0][0])  # it came while the cases were being made
         for fault, call in self._subject.faults:
             if call.of_aim:
-                self.tally.doubt = f"the objective that it is held to failed: {fault}"
+                self.tally.doubt = f"what it is held to failed: {fault}"
             else:
                 record_fault(self._tallies, fault, call, self._subject.method.seeded)
         self._subject.faults.clear()
@@ -166,7 +167,12 @@ class _Judge:
     def _take(self, start: Start) -> None:
         axiom, subject = self._axiom, self._subject
         match start:
-            case Coded():
+            case Graph() if self._contains and not self._contains(start):
+                pass
+            case Coded(n, graphs):
+                if subject.method.among in subject.method.companions and self._contains:
+                    kept = list(map(self._contains, start.decoded()))
+                    start = Coded(n, graphs[np.array(kept, bool)])
                 self._take_batch(start)
             case Graph() if (
                 subject.batch and axiom.is_screened and (code := _code_of(start)) is not None
@@ -175,16 +181,18 @@ class _Judge:
             case Graph():
                 self._take_graph(start)
             case Near(case):
-                self._judge(axiom.nearby(subject, case))
+                self._judge(axiom.nearby(subject, case), known=True)
             case Steered(graph):
                 self._take(graph)
                 best = subject.answers(graph, 0).first.clustering
                 self.tally.margin = margin(subject.score, graph, best)
             case _:
-                self._judge([start])
+                self._judge([start], known=True)
 
     def _take_batch(self, coded: Coded, graphs: Iterable[Graph] | None = None) -> None:
         tally, failure = self.tally, None
+        if not len(coded.graphs):
+            return
         try:
             screened = self._axiom.screen(self._subject, *coded, self._effort)
         except Exception as error:
@@ -211,14 +219,20 @@ class _Judge:
             self._judge(self._axiom.cases(self._subject, graph, self._effort))
             self.tally.graphs += self.tally.outside == outside
 
-    def _judge(self, cases: Iterable[Case], smallest_first: bool = False) -> None:
+    def _judge(
+        self, cases: Iterable[Case], smallest_first: bool = False, known: bool = False
+    ) -> None:
+        """A `known` case of a failed call may be outside the class, as another axiom made it."""
         tally, judge, subject = self.tally, self._axiom.judge, self._subject
+        contains = None if known and isinstance(self._axiom, FaultCheck) else self._contains
         for case in cases:
             if self._out_of_time():
                 return
             if tally.findings and self._is_outdone(case):
                 if smallest_first:
                     return
+                continue
+            if contains and not contains(case.graph):
                 continue
             try:
                 violation = judge(subject, case)

@@ -14,6 +14,7 @@ from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from ..axioms.axiom import Axiom, Effort
 from ..axioms.implementation.faults import FaultCheck, Terminates, violation_by
+from ..axioms.own.calling import StatementFault
 from ..execution.crew import Crew, Vigil
 from ..execution.executor import Executor, Stopped
 from ..execution.limits import Patience
@@ -181,6 +182,9 @@ class Prober:
             self.crew.interrupt_from = size
 
     def _note(self, search: "Search", stop: Stopped, patience: Patience, tallies: Tallies) -> None:
+        if stop.blamed and (call := stop.blamed[1]).statement:
+            advice = "; a longer --timeout allows more" * (stop.passed == "time")
+            raise StatementFault.on(call.graph, call.statement, f"failed: {stop.blamed[0]}", advice)
         if not stop.blamed or stop.blamed[1].of_aim:
             self.executor.wary &= not stop.early
         elif stop.passed and self._examine:

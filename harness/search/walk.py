@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ...methods.errors import InputError
-from ...methods.graphs.numbers import Integers
-from ...strategies import catalogue
+from ...strategies import classes
+from ...strategies.classes import Shard
 from ..axioms.axiom import Axiom, Effort
 from ..execution.executor import Executor
 from ..execution.pool import Pool
@@ -21,33 +21,23 @@ from .tally import Finding, Tallies, Tally
 
 #: Graphs in one probe. Every set of edits of a graph takes far more room than the single ones.
 _GRAPHS_AT_ONCE = {Effort.SINGLE: 2048, Effort.SAMPLE: 256, Effort.ALL: 16}
-_STREAMED_SHARDS = 256
 _CHECKPOINTED_FROM = 8
 #: A size takes some 20 times as long as the last, so outside code goes on only after a quick one.
 _CHEAP_SECONDS = 0.5
 
 
-class _Shard(NamedTuple):
-    """A share of the graphs on n nodes. Those of the catalogue rise in their number of edges."""
-
-    n: int
+class _Task(NamedTuple):
+    shard: Shard
     effort: Effort
+    #: How many coded graphs are one start.
     step: int
-    position: int
-
-    def graphs(self) -> Integers:
-        if self.n > catalogue.MAX_NODES:
-            return catalogue.streamed(self.n, self.position, _STREAMED_SHARDS)
-        return catalogue.all_graphs(self.n)[self.position * self.step :][: self.step]
-
-    def fewest_edges(self) -> int:
-        """No graph of this shard or a later one has fewer."""
-        return 0 if self.n > catalogue.MAX_NODES else int(self.graphs()[0]).bit_count()
 
     def probe(self, search: Search) -> tuple[int, Tallies]:
-        """How many graphs it has, and what came of them."""
-        graphs = self.graphs()
-        batches = [Coded(self.n, graphs[k:][: self.step]) for k in range(0, len(graphs), self.step)]
+        """How many graphs the shard has, and what came of them."""
+        graphs, step = self.shard.graphs(), self.step
+        if isinstance(graphs, list):
+            return len(graphs), search.probe(graphs, self.effort)
+        batches = [Coded(self.shard.n, graphs[k:][:step]) for k in range(0, len(graphs), step)]
         return len(graphs), search.probe(batches, self.effort)
 
 
@@ -56,7 +46,7 @@ class Walk:
         self._search, self._pool = search, pool
         target = search.prober.executor.target
         self._checkpoints = checkpoints if target.by_name and not target.method.outside else None
-        self._last_seconds = 0.0
+        self._class, self._last_seconds = classes.named(target.method.among or "all"), 0.0
         self.tallies = Tallies()
         self.coverage = {axiom: Coverage() for axiom in search.axioms}
 
@@ -87,7 +77,8 @@ class Walk:
         """One size more, for an objective that is solved in batches. It may be left unfinished."""
         search, method = self._search, self._search.method
         is_slow = method.outside and self._last_seconds > _CHEAP_SECONDS
-        if is_slow or not (method.exact and method.domain == "any" and method.batch()):
+        is_whole = method.domain == "any" and not method.among
+        if is_slow or not (method.exact and is_whole and method.batch()):
             return
         for axiom in search.axioms:
             tally, coverage = self.tallies[axiom], self.coverage[axiom]
@@ -108,7 +99,8 @@ class Walk:
     def _every_case(self, search: Search, axiom: Axiom, n: int) -> Tally:
         """Clear size n by single edits where that is sound, or else go through all its cases."""
         quick = Tally()
-        if clearing := axiom.cleared_by():
+        # An edit can lead out of a class, so there single edits prove nothing of several.
+        if clearing := None if search.method.among else axiom.cleared_by():
             quick = self._sweep(search.of(clearing), n, Effort.SINGLE, axiom)[clearing]
             if quick.complete and not quick.findings:
                 return quick
@@ -121,26 +113,27 @@ class Walk:
         """Probe the graphs on n nodes, until those that remain cannot give a smaller refutation."""
         axioms, method = search.axioms, search.method
         step = _GRAPHS_AT_ONCE[effort if axioms[0].cleared_by() else Effort.SAMPLE]
-        total = catalogue.COUNTS[n]
-        count = _STREAMED_SHARDS if n > catalogue.MAX_NODES else -(-total // step)
-        shards = [_Shard(n, effort, step, position) for position in range(count)]
-        sweep = method.name, method.engine, method.domain, repr(method.aim), axioms, n, effort
+        total, shards = self._class.count(n), self._class.shards(n, step)
+        declared = method.name, method.engine, method.domain, method.among, repr(method.aim)
+        sweep = *declared, axioms, n, effort
+        graphs = "graphs" if self._class.needs_filter else self._class.plural
         checkpoint = Checkpoint(self._checkpoints if n >= _CHECKPOINTED_FROM else None, sweep)
         recalled = {s.position: known for s in shards if (known := checkpoint.recall(s.position))}
-        left = (shard for shard in shards if shard.position not in recalled)
-        tasks = ((shard, axioms, search.seconds_left, search.prober.hang) for shard in left)
+        left = (_Task(shard, effort, step) for shard in shards if shard.position not in recalled)
+        tasks = ((task, axioms, search.seconds_left, search.prober.hang) for task in left)
         tallies, seen = Tallies(), 0
         with closing(self._pool.map(_probe_elsewhere, search.prober.executor, tasks)) as outcomes:
             for shard in shards:
                 if tallies.cut_short or all(_is_outdone(shard, a, tallies[a]) for a in axioms):
                     break
-                search.tell(f"all {total:,} graphs on {n} nodes", shard.position / count)
+                search.tell(f"all {total:,} {graphs} on {n} nodes", shard.position / len(shards))
                 if counts := recalled.get(shard.position):
                     size, found = _from_counts(axioms, counts)
                     for axiom in [sake] if sake else axioms:
                         self.coverage[axiom].resumed += 1
                 else:
-                    size, found = next(outcomes) if self._pool.futures else shard.probe(search)
+                    task = _Task(shard, effort, step)
+                    size, found = next(outcomes) if self._pool.futures else task.probe(search)
                     search.prober.keep_faults(found)
                     if all(tally.complete and not tally.findings for tally in found.values()):
                         checkpoint.record(shard.position, _as_counts(axioms, size, found))
@@ -151,22 +144,22 @@ class Walk:
                         search.suspect(axiom, finding)
             else:
                 if seen != total:
-                    raise InputError(f"geng gave {seen:,} graphs on {n} nodes, not {total:,}")
+                    raise InputError(f"{seen:,} {graphs} on {n} nodes were listed, not {total:,}")
         checkpoint.discard()
         return tallies
 
 
-def _is_outdone(shard: _Shard, axiom: Axiom, tally: Tally) -> bool:
-    least = Size(shard.n, shard.fewest_edges(), edits=0, intricacy=0)
+def _is_outdone(shard: Shard, axiom: Axiom, tally: Tally) -> bool:
+    least = Size(shard.n, shard.fewest_edges, edits=0, intricacy=0)
     return tally.settles(axiom) and tally.firm[0].case.size < least
 
 
 def _probe_elsewhere(
-    executor: Executor, task: tuple[_Shard, tuple[Axiom, ...], float, Finding | None]
+    executor: Executor, task: tuple[_Task, tuple[Axiom, ...], float, Finding | None]
 ) -> tuple[int, Tallies]:
-    shard, axioms, seconds, hang = task
+    work, axioms, seconds, hang = task
     (prober := prober_for(executor)).accept_hang(hang)
-    return shard.probe(Search(prober, axioms).within(seconds))
+    return work.probe(Search(prober, axioms).within(seconds))
 
 
 def _as_counts(axioms: tuple[Axiom, ...], size: int, tallies: Tallies) -> list[int]:

@@ -21,7 +21,7 @@ from ...methods import InputError
 from ...methods.files.text import counted
 from ...methods.files.writing import write_whole
 from ...methods.registry import BUILT_IN, is_self_contained
-from ..axioms import AXIOMS
+from ..axioms import AXIOMS, is_built_in
 from ..model.results import Note, Report, Result, Topic, Verdict
 from . import corpus
 from .checkpoints import source_digest
@@ -54,7 +54,7 @@ def save(reports: Path, report: Report, altered: bool = False, run: str | None =
             # `show` prefers the newest, and the file system's own clock is too coarse for that.
             os.utime(corpus.write(folder, found), ns=(now, now))
         with suppress(FileNotFoundError, InputError):
-            if (earlier := _read(path)).stamp == stamp:
+            if (earlier := _read(path)).stamp == stamp and _are_alike(result, earlier.result):
                 result = replace(min(result, earlier.result, key=_rank), claimed=result.claimed)
         topics = [note.topic for note in result.notes]
         saved = {"time": now, "stamp": stamp, "topics": topics, "result": result.to_json()}
@@ -128,6 +128,11 @@ def _contents(path: Path) -> bytes:
         if path.is_file() and not path.is_symlink():
             return path.read_bytes()
     return b""
+
+
+def _are_alike(one: Result, other: Result) -> bool:
+    """Whether they answer one question. A user's axiom may have changed under its name."""
+    return is_built_in(one.axiom) and one.among == other.among
 
 
 def _rank(result: Result) -> tuple[object, ...]:

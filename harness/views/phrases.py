@@ -8,7 +8,7 @@ from pathlib import Path
 from ...methods.files.text import counted as counted
 from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
-from ...methods.graphs.numbers import Exact
+from ...methods.graphs.numbers import Exact, exact
 from ..model.case import Case
 from ..model.results import Counterexample, Panel, Report, Verdict, with_source
 
@@ -32,6 +32,11 @@ def brief_number(value: Exact) -> str:
 
 
 def panel_graph(case: Case, panel: Panel) -> Graph:
+    if panel.edges is not None:
+        names = (*case.graph.names, *(panel.added or ()))
+        return Graph(len(names), labels=names).with_edges(
+            (u, v, exact(w)) for u, v, w in panel.edges
+        )
     return case.edited_graph if panel.edited and case.edited_graph else case.graph
 
 

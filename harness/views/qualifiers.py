@@ -3,11 +3,13 @@
 import inspect
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from itertools import count, product
 from string import ascii_lowercase
 
 from ...methods import InputError
 from ...methods.registry import BUILT_IN, factory, split_parameters
+from ...strategies import classes
 from ..model.results import Counterexample, Report, Result, Verdict
 from .oddities import oddities
 from .phrases import counted, graph_size
@@ -62,14 +64,17 @@ def marked(result: Result) -> str:
 def brief(result: Result) -> str:
     """The evidence for a verdict, short enough for a cell. `caveats` has the rest."""
     if result.verdict is Verdict.UNREFUTED and result.exhaustive_up_to:
-        return f"n≤{result.exhaustive_up_to}"
+        return (
+            f"n≤{result.exhaustive_up_to}{f' ({_class(result.among).plural})' * bool(result.among)}"
+        )
     if not (found := result.counterexample):
         return "" if result.verdict is Verdict.NOT_APPLICABLE else counted(result.cases, "case")
     if result.verdict is Verdict.PERSISTENT:
         return f"to n={found.violation.largest:,}" if found.violation.largest else ""
     if found.case.intermittent:
         return f"n={found.case.graph.n:,} (intermittent)"
-    return f"n={found.case.graph.n:,}{' (min)' * (found.minimal == 'proven')}"
+    least = f" (min {_class(found.among).singular})" if found.among else " (min)"
+    return f"n={found.case.graph.n:,}{least * (found.minimal == 'proven')}"
 
 
 def caveats(result: Result) -> list[str]:
@@ -138,7 +143,9 @@ def defaults_key(report: Report) -> list[str]:
 def _standing(found: Counterexample) -> str:
     if found.case.intermittent:
         return "intermittent: it did not recur in a fresh process"
-    return "smallest possible" if found.minimal == "proven" else "not proven smallest"
+    if found.minimal != "proven":
+        return "not proven smallest"
+    return f"the smallest {_class(found.among).singular}" if found.among else "smallest possible"
 
 
 def _extent_parts(result: Result) -> list[str]:
@@ -146,12 +153,24 @@ def _extent_parts(result: Result) -> list[str]:
     return [*searched, *_shortfalls(result), *result.notes]
 
 
+def _class(name: str) -> classes.GraphClass:
+    """A stored case may name a class that only a later release has."""
+    with suppress(InputError):
+        return classes.named(name or "all")
+    return replace(classes.ALL, singular=f"{name} graph", plural=f"{name} graphs")
+
+
 def _coverage(result: Result) -> str:
     cases = counted(result.cases, "case")
     domain = " in the method's domain" if result.skipped else ""
-    covered = f"on any graph{domain} up to {counted(result.exhaustive_up_to, 'node')}"
+    graphs = (
+        f"{_class(result.among).singular}{domain} up to {counted(result.exhaustive_up_to, 'node')}"
+    )
+    covered = f"on any {graphs}"
     if result.verdict is Verdict.TIE_DEPENDENT:
         return f"no firm refutation in {cases}" + f", nor {covered}" * bool(result.exhaustive_up_to)
+    if result.among and result.exhaustive_up_to:
+        return f"{cases}; no refutation, with every {graphs} tried"
     return f"{cases}; no refutation {covered}" if result.exhaustive_up_to else cases
 
 

@@ -14,6 +14,7 @@ _TITLES = {
     "centres": "Centre models",
     "implementation": "Checks on implementations",
     "trait": "Traits",
+    "further": "Further axioms",
     None: "Other axioms",
 }
 

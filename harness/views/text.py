@@ -3,7 +3,7 @@
 import shutil
 import textwrap
 from collections import Counter
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 from typing import NamedTuple
 
@@ -21,12 +21,12 @@ class Unbroken(str):
     """Text that is never wrapped, such as a command to copy."""
 
 
-def report(results: Report, named: Container[str] = ()) -> str:
+def report(results: Report, all_named: bool = False) -> str:
     """The cases against claims, the table, and which claims fail.
 
     One method's other findings get a line each, with the command that shows them. They are given
-    in full below the table if there is no such command, if their axiom was `named` by the user,
-    or if no other axiom has a finding.
+    in full below the table if there is no such command, if the user named the axioms, or
+    if no other axiom has a finding.
     """
     against_claims = [counterexample(c) for r in results if _fails(r) for c in r.counterexamples]
     if len(set(map(results.name, results))) != 1:
@@ -36,7 +36,7 @@ def report(results: Report, named: Container[str] = ()) -> str:
     brief = [
         r
         for r in others
-        if with_findings[1:] and r.axiom not in named and all(c.address for c in r.counterexamples)
+        if with_findings[1:] and not all_named and all(c.address for c in r.counterexamples)
     ]
     in_full = [counterexample(c) for r in others if r not in brief for c in r.counterexamples]
     return "\n\n".join([*against_claims, _listing(results, brief), *in_full, claims(results)])

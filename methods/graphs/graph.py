@@ -117,6 +117,13 @@ class Graph:
         names = self.names
         return [{names[node] for node in cluster} for cluster in clustering]
 
+    def numbered(self, clusters: Iterable[Iterable[Hashable]]) -> Clustering | None:
+        """The inverse of `named`. None unless the clusters hold each node's name exactly once."""
+        number = {name: node for node, name in enumerate(self.names)}
+        listed = [[number.get(name, -1) for name in cluster] for cluster in clusters]
+        is_whole = sorted(chain(*listed)) == [*range(self.n)]
+        return from_clusters(listed) if is_whole else None
+
     @property
     def weighted_edges(self) -> list[tuple[int, int, Exact]]:
         weights = self.weights or (1,) * len(self.edges)

@@ -6,8 +6,9 @@ import importlib
 import importlib.util
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from fractions import Fraction
 from functools import reduce
@@ -23,17 +24,11 @@ from .origin import folder_of, source_of
 
 #: The folders that were put on the path for a method's sake.
 method_folders: list[str] = []
+_files_run = ContextVar[dict[Path, ModuleType]]("files run")
 
 
 def load(source: str, attribute: str, parameters: Mapping[str, str]) -> Method:
-    try:
-        with contextlib.chdir(Path.cwd()):  # in case importing it moves elsewhere
-            module = _run_file(Path(source)) if source.endswith(".py") else _import(source, Path())
-    except InputError:
-        raise
-    except (Exception, SystemExit) as error:
-        raise InputError(f"{source} could not be loaded: {describe(error)}") from None
-    found: Any = reduce(_attribute, attribute.split("."), module)
+    module, found = _imported(source, attribute)
     method = found if isinstance(found, Method) else Algorithm.of(found)
     source, folder = source_of(module), folder_of(module)
     if isinstance(method, Algorithm):
@@ -46,6 +41,43 @@ def load(source: str, attribute: str, parameters: Mapping[str, str]) -> Method:
         raise InputError(f"{source}:{attribute} takes no parameters")
     origin = Origin(source, attribute, folder=folder)
     return replace(method, name=origin.name, origin=origin)
+
+
+def function_at(text: str) -> Any:
+    """What `file.py:function` or `package.module:function` names."""
+    source, _, attribute = text.rpartition(":")
+    if not (source and attribute):
+        raise InputError(f"name a function of {text}, as in {text.rstrip(':')}:my_function")
+    return _imported(source, attribute)[1]
+
+
+@contextlib.contextmanager
+def each_file_once() -> Iterator[None]:
+    """A file that holds both a method and an axiom is then one module, as a worker will have it."""
+    token = _files_run.set({})
+    try:
+        yield
+    finally:
+        _files_run.reset(token)
+
+
+def _imported(source: str, attribute: str) -> tuple[ModuleType, Any]:
+    try:
+        with contextlib.chdir(Path.cwd()):  # in case importing it moves elsewhere
+            module = _file(Path(source)) if source.endswith(".py") else _import(source, Path())
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{source} could not be loaded: {describe(error)}") from None
+    return module, reduce(_attribute, attribute.split("."), module)
+
+
+def _file(path: Path) -> ModuleType:
+    known = _files_run.get({})
+    module = known.get(key := path.resolve())
+    if not module or sys.modules.get(module.__name__) is not module:
+        module = known[key] = _run_file(path)
+    return module
 
 
 def search_last(folders: list[str]) -> None:

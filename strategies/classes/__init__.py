@@ -13,7 +13,7 @@ from ..draws import graphs
 from . import drawing, listing, membership
 from .listing import Listing, Shard
 
-__all__ = ["ALL", "CLASSES", "GraphClass", "Shard", "named", "of_predicate"]
+__all__ = ["ALL", "CLASSES", "GraphClass", "Shard", "named"]
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,8 @@ class GraphClass:
     #: A strategy for simple unweighted members, from the least and the most nodes.
     draws: Callable[[int, int], st.SearchStrategy[Graph]] = field(repr=False)
     _listing: Listing = field(repr=False)
-    #: If so, `shards`, `count` and `draws` are those of all graphs, and the caller must keep only
-    #: those that the class `contains`. That is outside code, which nothing here calls.
+    #: If so, all else is as for all graphs, and the caller must keep only those that the predicate
+    #: of this name accepts. That is outside code, which nothing here calls.
     needs_filter: bool = field(default=False, repr=False)
 
     @property
@@ -104,12 +104,10 @@ CLASSES = {
 
 
 def named(text: str) -> GraphClass:
+    """A built-in class, or for `file.py:function` the graphs that this predicate accepts."""
+    if ":" in text:
+        words = f"graph that satisfies {text}", f"graphs that satisfy {text}"
+        return GraphClass(text, *words, membership.is_graph, graphs, listing.ALL, needs_filter=True)
     if text.lower() not in CLASSES:
         raise unknown("class of graphs", text, CLASSES)
     return CLASSES[text.lower()]
-
-
-def of_predicate(name: str, predicate: Callable[[Graph], bool]) -> GraphClass:
-    """The graphs that a function accepts. The class can be hashed and pickled if that can."""
-    words = f"graph that satisfies {name}", f"graphs that satisfy {name}"
-    return GraphClass(name, *words, predicate, graphs, listing.ALL, needs_filter=True)

@@ -23,10 +23,13 @@ _SAMPLED_TIES = 8
 
 
 class GraphAxiom(Axiom):
-    group = "graph"
+    group: ClassVar[Literal["graph", "further"]] = "graph"
 
     def inputs(self, method: Method) -> Inputs:
         return Inputs(simple_graphs, simple=True, large=not method.exact)
+
+    def admits(self, graph: Graph) -> bool:
+        return is_simple(graph)
 
     @abstractmethod
     def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
@@ -36,7 +39,7 @@ class GraphAxiom(Axiom):
         judged = [self.judge_seed(subject, case, seed) for seed in subject.seeds]
         if not any(judged):
             return None
-        if not all(map(_is_simple, filter(None, (case.graph, case.edited_graph)))):
+        if not all(map(self.admits, filter(None, (case.graph, case.edited_graph)))):
             raise OutsideDomain("the graph axioms speak of graphs without weights or self-loops")
         if isinstance(subject.method, Algorithm):
             # One that takes no seed may still draw on the global generators, which get it.
@@ -65,5 +68,5 @@ def answers_to_try(subject: Subject, graph: Graph, effort: Effort) -> Iterator[C
     return iter(dict.fromkeys(clustering for listed in found for clustering in listed))
 
 
-def _is_simple(graph: Graph) -> bool:
+def is_simple(graph: Graph) -> bool:
     return graph.weights is graph.node_weights is None and all(u != v for u, v in graph.edges)

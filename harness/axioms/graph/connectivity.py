@@ -39,12 +39,12 @@ class Connectivity(LimitAxiom):
     def has_bound(self, method: Method) -> bool:
         """An outside bound must reach 1 at a size that can be tried, or it forbids no bridge."""
         most = method.quick_up_to if method.exact else _SIZES[-1]
-        return method.cut_bound is not None and (not method.outside or _bound(method, most) >= 1)
+        return method.cut_bound is not None and (not method.origin or _bound(method, most) >= 1)
 
     def own_cases(self, method: Method) -> Iterator[Case | Graph]:
         """To test a bound, also sparse graphs of the first size at which it forbids a bridge."""
         yield from super().own_cases(method)
-        if self.has_bound(method) and method.outside and not method.exact:
+        if self.has_bound(method) and method.origin and not method.exact:
             n = next(n for n in _SIZES if _bound(method, n) >= 1)
             yield from (path(n), star(n - 1))
 

@@ -254,7 +254,7 @@ class LimitAxiom(GraphAxiom):
 
 
 def _is_function(method: Method) -> bool:
-    return method.outside and not isinstance(method, Optimiser)
+    return method.origin is not None and not isinstance(method, Optimiser)
 
 
 def _is_closing(steps: Sequence[Step]) -> bool:

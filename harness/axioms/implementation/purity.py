@@ -96,14 +96,12 @@ class InputUnchanged(Check):
     def judge(self, subject: Subject, case: Case) -> Violation | None:
         graph, seed, method = case.graph, case.seed or 0, subject.method
         if isinstance(method, Algorithm):
-            before, after = map(_parts, (method.network(graph), subject.network_after(graph, seed)))
+            part = changed_part(method.network(graph), subject.network_after(graph, seed))
         else:
-            given = replace(graph)
-            subject.fresh_answers(given, seed)
-            before, after = ({"neighbour lists": g.neighbours} for g in (replace(graph), given))
-        if before == after:
+            subject.fresh_answers(given := replace(graph), seed)
+            part = "neighbour lists" * (given.neighbours != replace(graph).neighbours)
+        if not part:
             return None
-        part = next(part for part in before if before[part] != after[part])
         summary = f"The call changed the graph's {part}."
         return Violation(Verdict.REFUTED, summary, (call_panel(case),))
 
@@ -112,6 +110,12 @@ class InputUnchanged(Check):
         before = repr([G.graph, G.nodes(data=True), G.adj])
         run(G, seed)
         assert before == (after := repr([G.graph, G.nodes(data=True), G.adj])), (before, after)
+
+
+def changed_part(before: Any, after: Any) -> str:
+    """The first part in which two networkx graphs differ, order included. Empty if none does."""
+    old, new = _parts(before), _parts(after)
+    return "" if old == new else next(part for part in old if old[part] != new[part])
 
 
 def _parts(network: Any) -> dict[str, Any]:

@@ -1,0 +1,32 @@
+"""Whether a graph is in the class that a search is kept among, which a user's predicate may say."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from ...methods.graphs.graph import Graph
+from ...strategies import classes
+from ..execution.subject import Subject
+from .own.calling import StatementFault, call_on, renumbering, truth
+
+
+def membership(subject: Subject) -> Callable[[Graph], bool] | None:
+    """None if every graph is a member."""
+    if not (name := subject.method.among):
+        return None
+    if not (among := classes.named(name)).needs_filter:
+        return lru_cache(maxsize=16)(among.contains)
+    words, predicate = f"the predicate {name}", subject.method.companions[name]
+
+    def accepts(graph: Graph) -> bool:
+        return truth(call_on(subject, words, graph, False, predicate), graph, words)
+
+    @lru_cache(maxsize=16)
+    def contains(graph: Graph) -> bool:
+        """One graph stands for all of its shape, so the predicate sees and may use no more."""
+        shape = Graph(graph.n, graph.edges)
+        if (is_member := accepts(shape)) != accepts(renumbering(shape, attempt=1)[1]):
+            did = "depends on the names or the order of nodes or edges"
+            raise StatementFault.on(shape, words, did)
+        return is_member
+
+    return contains

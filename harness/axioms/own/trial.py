@@ -1,0 +1,143 @@
+"""One run of an axiom's function, with the `method`, `choose` and `score` that it may ask for."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import islice
+from typing import Any, NamedTuple, TypeVar
+
+from ....methods.answers import Clusterings, NodeSets
+from ....methods.errors import InputError, MethodFault, OutsideDomain, TooLarge
+from ....methods.graphs.clustering import Clustering
+from ....methods.graphs.graph import Graph
+from ....methods.graphs.numbers import Score
+from ...execution.subject import Subject
+from ..implementation.base import true_score
+from .calling import StatementFault, call_on, truth
+
+Option = TypeVar("Option")
+
+#: What a function can ask for by the names of its parameters, after the graph and the clustering.
+TOOLS = ("method", "choose", "score")
+_MOST_OPTIONS = 100_000
+#: One run may use its tools this often. Each use starts its time limit anew, so this ends a loop.
+_MOST_USES = 200_000
+
+
+class Statement(NamedTuple):
+    """An axiom's function, and how it is called."""
+
+    words: str
+    function: Callable[..., object]
+    tools: tuple[str, ...]
+    weighted: bool
+
+
+class _NoOptions(BaseException):
+    """It is no `Exception`, so that the function's own handlers let it through."""
+
+
+class Trial:
+    """Making one runs the function. Choice number i is option `picks[i]`, or else the first."""
+
+    def __init__(
+        self,
+        statement: Statement,
+        subject: Subject,
+        graph: Graph,
+        clustering: Clustering,
+        seed: int,
+        picks: Sequence[int] = (),
+    ) -> None:
+        self._statement, self._subject, self._graph = statement, subject, graph
+        self._seed, self._given_picks, self._uses = seed, picks, 0
+        #: Whether the axiom is broken, with the message of its assertion if it has one.
+        self.broken, self.message = False, ""
+        #: Whether some choice had no options, so that this is no case at all.
+        self.void = False
+        #: What kept the run from deciding anything.
+        self.error: InputError | MethodFault | None = None
+        #: For each choice: which option it was, of how many, and the option itself.
+        self.picks: list[int] = []
+        self.widths: list[int] = []
+        self.chosen: list[object] = []
+        #: The graphs that the method was asked about, each with the function's names for its nodes.
+        self.asked: list[tuple[Graph, Sequence[Hashable]]] = []
+        try:
+            call_on(subject, statement.words, graph, statement.weighted, self._runner(clustering))
+        except (OutsideDomain, TooLarge, MethodFault) as error:
+            self.error = self.error or error
+        self.broken &= not (self.error or self.void)
+
+    def _runner(self, clustering: Clustering) -> Callable[[Any], None]:
+        def run(network: Any) -> None:
+            self._network = network
+            tools = {name: getattr(self, name) for name in self._statement.tools}
+            try:
+                holds = self._statement.function(network, list(map(set, clustering)), **tools)
+            except _NoOptions:
+                return
+            except AssertionError as failed:
+                self.broken, self.message = True, str(failed)
+                return
+            self.broken = holds is not None and not truth(holds, self._graph, self._statement.words)
+
+        return run
+
+    def method(self, H: Any) -> Sequence[NodeSets]:
+        """The method's answers on a graph."""
+        named, graph = self._read(H)
+        if not graph.n:
+            return [[]]
+        try:
+            answers = self._subject.answers(graph, self._seed)
+        except (OutsideDomain, TooLarge, MethodFault) as error:
+            self.error = self.error or error  # even if the function catches it
+            raise
+        self.asked.append((graph, named.names))
+        return Clusterings(named, answers)
+
+    def score(self, H: Any, clustering: Iterable[Iterable[Hashable]]) -> Score:
+        """The score of any clustering of a graph, with the sign that makes higher better."""
+        method = self._subject.method
+        named, graph = self._read(H, (scoring := method.aim or method).weighted)
+        if (numbered := named.numbered(filter(None, map(list, clustering)))) is None:
+            raise ValueError("score() was given clusters that do not hold each node exactly once")
+        assert scoring.objective
+        try:
+            return scoring.objective.gain(true_score(self._subject, graph, numbered))
+        except MethodFault as error:
+            self.error = self.error or error
+            raise
+
+    def choose(self, options: Iterable[Option]) -> Option:
+        """One of the options. Other runs get the others."""
+        self._count_use()
+        if not (listed := list(islice(options, _MOST_OPTIONS + 1))):
+            self.void = True
+            raise _NoOptions
+        if len(listed) > _MOST_OPTIONS:
+            self.error = TooLarge(f"choose() was given more than {_MOST_OPTIONS:,} options")
+            raise self.error
+        position = len(self.picks)
+        pick = self._given_picks[position] if position < len(self._given_picks) else 0
+        self.picks.append(pick := pick % len(listed))
+        self.widths.append(len(listed))
+        self.chosen.append(listed[pick])
+        return listed[pick]
+
+    def _read(self, H: Any, weighted: bool | None = None) -> tuple[Graph, Graph]:
+        """The graph under the function's names, and as the method gets it: numbered in order."""
+        self._count_use()
+        if H is self._network:  # whose order of edges networkx does not keep
+            return self._graph, self._graph
+        weighted = self._subject.method.weighted if weighted is None else weighted
+        named = Graph.from_networkx(H, "weight" if weighted else None)
+        if not weighted and any(u == v for u, v in named.edges):
+            self.error = OutsideDomain("the axiom made a self-loop, which the method does not take")
+            raise self.error
+        return named, Graph(named.n, named.edges, named.weights)
+
+    def _count_use(self) -> None:
+        self._uses += 1
+        if self._uses > _MOST_USES:
+            did = f"used method, choose and score more than {_MOST_USES:,} times in one run"
+            raise StatementFault.on(self._graph, self._statement.words, did)
