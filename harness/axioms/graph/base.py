@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
+from typing import ClassVar, Literal
 
 from hypothesis import strategies as st
 
