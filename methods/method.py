@@ -66,11 +66,26 @@ def unwatched(graph: Graph, action: Callable[[], Outcome], /) -> Outcome:
 
 
 class Objective(ABC):
-    """A score for any clustering of any weighted graph. Higher is better."""
+    """A score for the clusterings of any weighted graph. Scores always have their own sign."""
+
+    #: Whether lower is better. To compare two scores, compare their `gain`.
+    minimise: bool = False
+    #: The only clusterings that it allows have this many clusters, or have connected ones.
+    clusters: int | None = None
+    connected: bool = False
 
     @abstractmethod
     def score(self, graph: Graph, clustering: Clustering) -> Score:
-        """The raw score. Raises `Undefined` where it divides by zero."""
+        """The raw score. Raises `Undefined` where it divides by zero, or if it is not allowed."""
+
+    def gain(self, score: Score) -> Score:
+        """The score with the sign that makes higher better. This is its own inverse."""
+        return 0 - score if self.minimise else score  # a plain minus would give −0.0
+
+    def allows(self, graph: Graph, clustering: Clustering) -> bool:
+        if self.clusters not in (None, len(clustering)):
+            return False
+        return not self.connected or all(len(graph.components(c)) == 1 for c in clustering)
 
     @abstractmethod
     def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
@@ -180,6 +195,11 @@ class Method(ABC):
         return self.origin is not None or any(
             not isinstance(o, Method) or o.outside for o in others
         )
+
+    @property
+    def fixed_clusters(self) -> int | None:
+        """The number of clusters in every answer, if its objective allows no other."""
+        return self.objective.clusters if self.objective else None
 
     @abstractmethod
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:

@@ -30,6 +30,10 @@ BUILT_IN = {
     "potts": "objectives.potts:potts",
     "adaptive-scale": "objectives.axiomatic:adaptive_scale",
     "components-score": "objectives.axiomatic:components_score",
+    "surprise": "objectives.literature:surprise",
+    "z-modularity": "objectives.literature:z_modularity",
+    "map-equation": "objectives.literature:map_equation",
+    "modularity-density": "objectives.literature:modularity_density",
     "lexdfs": "algorithms.lexdfs:lexdfs",
     "cm": "algorithms.connectivity_modifier:cm",
     "wcc": "algorithms.connectivity_modifier:wcc",
@@ -114,6 +118,8 @@ def get(
     if objective is not None:
         if not ((aim := get(objective)).exact and aim.objective):
             raise InputError(f"{aim.name} is no objective; name one such as modularity or cpm")
+        if aim.objective.minimise:
+            raise InputError(f"{aim.name} is minimised; name an objective that is maximised")
         found = replace(found, aim=aim)
     if domain and domain != found.domain:
         if domain == "any" and not isinstance(found, Algorithm):

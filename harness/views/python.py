@@ -125,8 +125,9 @@ def counterexample(found: Counterexample) -> str:
 
 def _through_the_judge(found: Counterexample) -> str:
     origin = found.origin
-    own = origin and origin.source.endswith(".py") and not origin.parameters
-    method = f"{origin.source}:{origin.function}" if origin and own else found.method
+    method = found.method
+    if origin and origin.source.endswith(".py"):  # its name lacks the file's folder
+        method = ":".join([origin.source, origin.function, *map("=".join, origin.parameters)])
     head, method = "from graphaxioms.harness import judge\n", repr(method)
     if origin and not origin.importable:
         head, method = head + _BY_HAND, "function"

@@ -5,6 +5,8 @@ each kind of cluster, or for each signature of a clustering, going by the facts 
 seen to read. When a call reads another, that call's score is dropped and the solve starts again
 with the finer kinds. A score that is kept therefore holds for all that agree on the facts: on them,
 the function would read the same values in the same order.
+
+Between the function and the public methods, scores are gains: higher is better.
 """
 
 import math
@@ -21,7 +23,7 @@ import numpy as np
 
 from ..answers import Answer, Answers, Clock, Engine
 from ..engines import signatures
-from ..errors import OutsideDomain, TooLarge
+from ..errors import OutsideDomain, TooLarge, Undefined
 from ..graphs.clustering import Clustering, members, singletons
 from ..graphs.graph import Graph
 from ..graphs.numbers import Floats, Score
@@ -46,6 +48,8 @@ class _FunctionObjective(Objective):
     function: Callable[..., Score]
     #: Whether the function also takes the networkx graph, and so can see names.
     named: bool = False
+    minimise: bool = False
+    connected: bool = False
     #: Only the copy that `remembering` makes has any.
     memos: dict[Hashable, dict[Any, Any]] | None = None
 
@@ -53,9 +57,39 @@ class _FunctionObjective(Objective):
     description: ClassVar[str]
 
     @abstractmethod
+    def _gain_of(self, graph: Graph, clustering: Clustering) -> Score: ...
+
+    @abstractmethod
     def _optima(self, scorer: "_Scorer", engine: Engine, clock: Clock) -> Answers: ...
 
+    def shown(self, graph: Graph, gain: Score) -> Score:
+        """The score that users see."""
+        return self.gain(gain)
+
+    def score(self, graph: Graph, clustering: Clustering) -> Score:
+        if not self.allows(graph, clustering):
+            raise Undefined(f"only a clustering with {self._allowed} has a score")
+        return self.shown(graph, defined(self._gain_of(graph, clustering)))
+
     def optima(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
+        best = self._highest_gains(graph, engine, clock)
+        return Answers(
+            (Answer(a.clustering, self.shown(graph, cast(Score, a.score))) for a in best.drain()),
+            proven=True,
+            bound=self.shown(graph, cast(Score, best.bound)),
+            includes=lambda clustering: self.allows(graph, clustering) and clustering in best,
+        )
+
+    @property
+    def _allowed(self) -> str:
+        count = f"exactly {self.clusters} " if self.clusters else ""
+        return f"{count}{'connected ' * self.connected}cluster{'s' * (self.clusters != 1)}"
+
+    def _highest_gains(self, graph: Graph, engine: Engine, clock: Clock) -> Answers:
+        if self.clusters:
+            fewest = len(graph.components()) if self.connected else 1
+            if not fewest <= self.clusters <= graph.n:
+                raise OutsideDomain(f"the graph has no clustering with {self._allowed}")
         if graph.n > self.max_nodes:
             raise TooLarge(
                 f"{self.description} is solved exactly up to {self.max_nodes} nodes, not {graph.n}"
@@ -80,12 +114,12 @@ class _FunctionObjective(Objective):
         return memo
 
     def on(self, graph: Graph) -> Callable[[object], Score]:
-        """The function of its first argument alone, which gives NaN for a division by zero."""
+        """The gain as a function of the first argument alone. A division by zero gives NaN."""
         rest = [_network(graph)] if self.named else []
 
         def score(first: object) -> Score:
             try:
-                return self.function(first, *rest)
+                return self.gain(self.function(first, *rest))
             except ZeroDivisionError:
                 return math.nan
 
@@ -120,7 +154,7 @@ class ClusterObjective(_FunctionObjective):
 
     max_nodes, description = 18, "a score per cluster"
 
-    def score(self, graph: Graph, clustering: Clustering) -> Score:
+    def _gain_of(self, graph: Graph, clustering: Clustering) -> Score:
         table, of_cluster = ClusterTable(graph, clustering, set(), self.named), self.on(graph)
         scores, sums, clusters = [], table.filled_to("cut"), table.clusters()
         for _, (first, *alike) in groupby(range(len(clustering)), sums.__getitem__):
@@ -129,14 +163,20 @@ class ClusterObjective(_FunctionObjective):
                 scores += (of_cluster(clusters[row]) for row in alike)
             elif alike:
                 scores[-1] *= 1 + len(alike)
-        return defined(sum(scores))
+        return sum(scores)
 
     def _optima(self, scorer: _Scorer, engine: Engine, clock: Clock) -> Answers:
         graph, subsets, memo = scorer.graph, scorer.subsets, scorer.memo("scores")
         masks = range(1 << graph.n)
         kinds = [None, *(masks if self.named else subsets.kinds(scorer.facts))[1:]]
         scores: dict[Hashable, Score] = {None: 0}
-        for kind, mask in dict(zip(kinds[1:], masks[1:], strict=True)).items():
+        if self.connected:
+            allowed = subsets.connected.tolist()
+            kinds = [kind if allowed[mask] else "barred" for mask, kind in enumerate(kinds)]
+            scores["barred"] = -math.inf
+        for kind, mask in dict(zip(kinds, masks, strict=True)).items():
+            if kind in scores:
+                continue
             if (score := memo.get(key := (scorer.context, kind))) is None:
                 clock.check()
                 row = subsets.row(subsets.packed[mask])
@@ -151,14 +191,18 @@ class ClusterObjective(_FunctionObjective):
         return _without_candidates(graph, sum(scores[kinds[1 << v]] for v in range(graph.n)))
 
 
+@dataclass(frozen=True, eq=False)
 class WholeObjective(_FunctionObjective):
     """A score of the whole list of clusters at once, such as Surprise."""
 
-    max_nodes, description = signatures.MAX_NODES, "a score of the whole clustering"
+    clusters: int | None = None
 
-    def score(self, graph: Graph, clustering: Clustering) -> Score:
+    max_nodes = signatures.MAX_NODES
+    description = "a score of the whole clustering, or of a fixed number of clusters,"
+
+    def _gain_of(self, graph: Graph, clustering: Clustering) -> Score:
         table = ClusterTable(graph, clustering, set(), self.named)
-        return defined(self.on(graph)(table.clusters()))
+        return self.on(graph)(table.clusters())
 
     def _optima(self, scorer: _Scorer, engine: Engine, clock: Clock) -> Answers:
         graph, (of_partition, scores) = scorer.graph, self._scores(scorer, clock)
@@ -196,7 +240,10 @@ class WholeObjective(_FunctionObjective):
             for kind in set(kinds[1:])
         }
         numbered = np.array([0, *map(number.__getitem__, kinds[1:])], np.int64)
-        of_partition, examples = signatures.group(np.array(ranks, np.int64), numbered)
+        ranked = np.array(ranks, np.int64)
+        if self.connected:
+            ranked[~scorer.subsets.connected] = signatures.BARRED
+        of_partition, examples = signatures.group(ranked, numbered, self.clusters)
         memo, keys = scorer.memo("scores"), cast(list[bytes], [])
         if scorer.remembers and examples.size and len(examples) < _MEMO_SIZE:
             keys = numbered[examples].view(f"S{8 * scorer.graph.n}").ravel().tolist()

@@ -1,4 +1,4 @@
-"""The method that maximises a quality function exactly, and when two of its scores tie."""
+"""The method that optimises a quality function exactly, and when two of its scores tie."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -39,12 +39,16 @@ class Optimiser(Method):
 
     def _stopped_while_scoring(self, graph: Graph, clock: Clock) -> Answers:
         """Such a solver has no best so far."""
-        scores = {}
+        scores, gain = {}, self.objective.gain
         for clustering in graph.components(), singletons(graph.n):
             with suppress(Undefined):
                 scores[clustering] = self.objective.score(graph, clustering)
-        best = max(scores, key=scores.__getitem__, default=singletons(graph.n))
+        best = max(scores, key=lambda c: gain(scores[c]), default=singletons(graph.n))
         note = f"{clock.stopped}, so this is only the better of components and singletons"
+        if not self.objective.allows(graph, best):
+            note += (
+                f", though neither has the {self.objective.clusters} clusters that are asked for"
+            )
         return Answers([Answer(best, scores.get(best))], notes=(note,))
 
     def unscored(self, graph: Graph) -> Iterator[Clustering]:
@@ -90,6 +94,6 @@ def usual_magnitude(objective: Objective, graph: Graph) -> float:
         scores = []
         for clustering in all_clusterings(yardstick.n):
             with suppress(InputError, MethodFault):
-                scores.append(objective.score(yardstick, clustering))
+                scores.append(objective.gain(objective.score(yardstick, clustering)))
         known[weight] = magnitude(scores) if scores else 1.0
     return float(known[weight])

@@ -14,9 +14,10 @@ from fractions import Fraction
 from functools import reduce
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from ..errors import InputError, describe, unknown
+from ..graphs.numbers import exact
 from ..method import Method, Origin
 from ..own_code import own_file
 from .algorithm import Algorithm
@@ -25,6 +26,16 @@ from .origin import folder_of, source_of
 #: The folders that were put on the path for a method's sake.
 method_folders: list[str] = []
 _files_run = ContextVar[dict[Path, ModuleType]]("files run")
+
+
+@runtime_checkable
+class _Adjustable(Protocol):
+    """A method made by `@objective`."""
+
+    @property
+    def defaults(self) -> Mapping[str, object]: ...
+
+    def given(self, parameters: Mapping[str, object]) -> Method: ...
 
 
 def load(source: str, attribute: str, parameters: Mapping[str, str]) -> Method:
@@ -37,10 +48,13 @@ def load(source: str, attribute: str, parameters: Mapping[str, str]) -> Method:
         )
         values = {key: _value(text) for key, text in parameters.items()}
         return replace(method, name=origin.name, origin=origin).given(values)
-    if parameters:
-        raise InputError(f"{source}:{attribute} takes no parameters")
     origin = Origin(source, attribute, folder=folder)
-    return replace(method, name=origin.name, origin=origin)
+    method = replace(method, name=origin.name, origin=origin)
+    if not parameters:
+        return method
+    if not (isinstance(method, _Adjustable) and (defaults := method.defaults)):
+        raise InputError(f"{source}:{attribute} takes no parameters")
+    return method.given({k: _exact_value(text, defaults.get(k)) for k, text in parameters.items()})
 
 
 def function_at(text: str) -> Any:
@@ -150,6 +164,14 @@ def _look_in(folder: Path) -> None:
 
 def _holds(folder: Path, module: str) -> bool:
     return (folder / f"{module}.py").is_file() or (folder / module / "__init__.py").is_file()
+
+
+def _exact_value(text: str, default: object) -> object:
+    """As `_value`, but a number is exact, unless it is a decimal in place of a float."""
+    if "/" in text or not isinstance(default, float):
+        with suppress(InputError):
+            return Fraction(exact(text)) if isinstance(default, Fraction) else exact(text)
+    return _value(text)
 
 
 def _value(text: str) -> object:

@@ -18,6 +18,7 @@ from ...execution.subject import SEEDS, Subject
 from ...model.case import Case
 from ...model.results import Verdict, Violation
 from ..axiom import Axiom, Effort, Inputs
+from ..fixed_count import because_of_count
 from .edits import FEW_NODES
 
 _SAMPLED_TIES = 8
@@ -25,6 +26,12 @@ _SAMPLED_TIES = 8
 
 class GraphAxiom(Axiom):
     group: ClassVar[Literal["graph", "further"]] = "graph"
+
+    #: Why a fixed number of clusters decides the axiom, whatever the score is, if it does.
+    decided_by_count: ClassVar[str | None] = None
+
+    def why_not_applicable(self, method: Method) -> str | None:
+        return because_of_count(method, self.decided_by_count, vacuous_up_to=1)
 
     def inputs(self, method: Method) -> Inputs:
         return Inputs(simple_graphs, simple=True, large=not method.exact)

@@ -34,6 +34,7 @@ class Connectivity(LimitAxiom):
     """A cluster of n > 1 nodes has a minimum cut above f(n), where f grows without bound."""
 
     name = "connectivity"
+    decided_by_count = "on a long path some cluster is large and has a small cut"
     families = tuple(FAMILIES)
 
     def has_bound(self, method: Method) -> bool:

@@ -25,6 +25,7 @@ class FixedPoint(GraphAxiom):
     """Any of an answer's clusters are an answer on the subgraph that they induce."""
 
     name = "fixed-point"
+    decided_by_count = "fewer of them are never an answer"
 
     def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
         graph, clustering, kept = case.graph, case.clustering, case.kept

@@ -14,7 +14,6 @@ from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
 from itertools import count, pairwise
-from operator import itemgetter
 from typing import ClassVar, NamedTuple
 
 from ....methods.errors import OutsideDomain, TooLarge, Undefined
@@ -227,18 +226,19 @@ class LimitAxiom(GraphAxiom):
         return step
 
     def _best_rival(self, subject: Subject, member: Member, rivals: Iterable[Clustering]) -> Step:
-        graph, scored = member.graph, []
+        assert subject.method.objective
+        graph, scored, gain = member.graph, [], subject.method.objective.gain
         for rival in dict.fromkeys(rivals):
             with suppress(Undefined):
                 scored.append((subject.score(graph, rival), rival))
-        scored.sort(key=itemgetter(0), reverse=True)
+        scored.sort(key=lambda pair: gain(pair[0]), reverse=True)
         if not scored or abs(top := scored[0][0]) == math.inf:
             raise OutsideDomain("no natural clustering has a finite best score")
         best = [rival for score, rival in scored if order(subject, (top, score), graph) != 1]
         step = self._least_flawed(member, best)._replace(rivals=len(scored))
         for score, rival in scored[len(best) :] if step.flaw else ():
             if self.flaw(member, rival) < step.flaw:
-                return step._replace(lead=top - score)
+                return step._replace(lead=gain(top - score))
         return step
 
     def _least_flawed(self, member: Member, tied: Iterable[Clustering]) -> Step:

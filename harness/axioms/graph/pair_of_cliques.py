@@ -26,6 +26,7 @@ class PairOfCliques(LimitAxiom):
     """From some k on, a component of two k-cliques and a bridge is split into those cliques."""
 
     name = "pair-of-cliques"
+    decided_by_count = "it cannot split every pair when there are many"
     families = (CLIQUES,)
 
     def has_bound(self, method: Method) -> bool:

@@ -27,6 +27,7 @@ class Richness(GraphAxiom):
     """Every clustering of n nodes is the answer on some graph on those nodes."""
 
     name = "richness"
+    decided_by_count = "no score could reach the other clusterings"
 
     def inputs(self, method: Method) -> Inputs:
         return Inputs(simple_graphs, simple=True, every_case=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations
 from random import Random
+from typing import ClassVar
 
 from hypothesis import strategies as st
 
@@ -20,6 +21,7 @@ from ...execution.subject import Call, Subject
 from ...model.case import Case
 from ...model.results import Panel
 from ..axiom import Axiom, Inputs
+from ..fixed_count import because_of_count
 from ..panels import number
 
 #: Up to this many nodes, every choice of clusterings and edits is tried. Past it, a few are.
@@ -30,10 +32,13 @@ _HIDDEN_SHARE = 1e-4
 
 class QualityAxiom(Axiom):
     group = "quality"
+    #: What a fixed number of clusters does to the axiom. See `because_of_count`.
+    decided_by_count: ClassVar[str | None] = None
+    vacuous_up_to: ClassVar[int] = 0
 
     def why_not_applicable(self, method: Method) -> str | None:
         if method.objective and isinstance(method, Optimiser | Procedure):
-            return None
+            return because_of_count(method, self.decided_by_count, self.vacuous_up_to)
         return "it is not defined by a quality function"
 
     def inputs(self, method: Method) -> Inputs:
@@ -56,11 +61,11 @@ def _weighted_graphs(method: Method, least: int, most: int) -> st.SearchStrategy
 
 
 def order(subject: Subject, scores: Sequence[Score], *graphs: Graph) -> int | None:
-    """1, 0 or −1 as the first score is higher, equal or lower. None if rounding hides which."""
-    first, second = scores
+    """1, 0 or −1 as the first score is better, equal or worse. None if rounding hides which."""
+    assert subject.method.objective
+    first, second = map(subject.method.objective.gain, scores)
     if not isinstance(first, float) and not isinstance(second, float):
         return (first > second) - (first < second)
-    assert subject.method.objective
     measure = partial(_term_size, subject.method.objective)
     size = max(subject.call(Call(graph), partial(measure, graph)) for graph in graphs)
     return beats(first, second, size) - beats(second, first, size) or None
@@ -96,24 +101,43 @@ def chance(graph: Graph) -> Random:
     return Random(hash((graph.n, graph.edges, graph.weights or ())))
 
 
-def some_clusterings(graph: Graph, random: Random, count: int) -> list[Clustering]:
-    """Clusterings that follow the edges, and as many that do not."""
-    if graph.n <= TINY:
-        return list(all_clusterings(graph.n))
-    found = []
-    for index in range(count):
+def some_clusterings(
+    subject: Subject, graph: Graph, random: Random, count: int
+) -> list[Clustering]:
+    """Allowed clusterings that follow the edges, and as many that do not."""
+    found = list(all_clusterings(graph.n)) if graph.n <= TINY else []
+    fixed = subject.method.fixed_clusters
+    for index in range(0 if found else count):
         if index % 2:
-            groups = random.randint(2, graph.n)
+            groups = fixed or random.randint(2, graph.n)
             found.append(from_membership(random.randrange(groups) for _ in range(graph.n)))
+        elif fixed:
+            found.append(_joined_along_edges(graph, random, fixed))
         else:
             kept = random.sample(graph.edges, random.randint(0, min(graph.n, len(graph.edges))))
             found.append(Graph(graph.n, tuple(kept)).components())
-    return list(dict.fromkeys(found))
+    return [c for c in dict.fromkeys(found) if _allows(subject, graph, c)]
 
 
-def rivals(graph: Graph, random: Random, count: int) -> Iterator[tuple[Clustering, Clustering]]:
+def _joined_along_edges(graph: Graph, random: Random, clusters: int) -> Clustering:
+    """Singletons, merged along random edges until this many clusters are left, or no edge."""
+    home = list(range(graph.n))
+    for u, v in random.sample(graph.edges, len(graph.edges)):
+        if len(set(home)) > clusters:
+            home = [home[u] if other == home[v] else other for other in home]
+    return from_membership(home)
+
+
+def _allows(subject: Subject, graph: Graph, clustering: Clustering) -> bool:
+    assert subject.method.objective
+    return subject.method.objective.allows(graph, clustering)
+
+
+def rivals(
+    subject: Subject, graph: Graph, random: Random, count: int
+) -> Iterator[tuple[Clustering, Clustering]]:
     """Pairs of clusterings. Past the tiny graphs they differ by one node, so the race is close."""
-    clusterings = some_clusterings(graph, random, count)
+    clusterings = some_clusterings(subject, graph, random, count)
     if graph.n <= TINY:
         yield from combinations(clusterings, 2)
         return
@@ -121,6 +145,10 @@ def rivals(graph: Graph, random: Random, count: int) -> Iterator[tuple[Clusterin
         home = {node: cluster[0] for cluster in clustering for node in cluster}
         node = random.randrange(graph.n)
         other = random.choice(graph.neighbours[node] or range(graph.n))
-        home[node] = -1 if home[node] == home[other] else home[other]
-        if (rival := from_membership(home[v] for v in range(graph.n))) != clustering:
+        if home[node] != home[other]:
+            home[node] = home[other]
+        else:  # on its own, or where that would be one cluster too many, into any
+            home[node] = random.choice(clustering)[0] if subject.method.fixed_clusters else -1
+        rival = from_membership(home[v] for v in range(graph.n))
+        if rival != clustering and _allows(subject, graph, rival):
             yield clustering, rival

@@ -38,7 +38,7 @@ class Continuity(QualityAxiom):
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         graph, random = plain(graph), chance(graph)
         weights, pairs = weights_of(graph), list(combinations_with_replacement(range(graph.n), 2))
-        for clustering in some_clusterings(graph, random, 2):
+        for clustering in some_clusterings(subject, graph, random, 2):
             raised, lowered = pairs, list(weights)
             if graph.n > TINY:
                 raised, lowered = random.sample(pairs, 2), random.sample(lowered, len(lowered[:1]))

@@ -29,15 +29,15 @@ _SHARES_LEFT: tuple[Exact, ...] = (0, Fraction(1, 2), Fraction(9, 10))
 
 
 class Monotonicity(QualityAxiom):
-    """More weight inside clusters, or less between them, never lowers the score."""
+    """More weight inside clusters, or less between them, never makes the score worse."""
 
     name = "monotonicity"
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
-        """One pair changes. If changing several lowers the score, then one of those steps does."""
+        """One pair changes. If changing several worsens the score, one of those steps does."""
         graph, random = plain(graph), chance(graph)
         weights = weights_of(graph)
-        for clustering in some_clusterings(graph, random, 2):
+        for clustering in some_clusterings(subject, graph, random, 2):
             home = membership(clustering)
             inside = [pair for c in clustering for pair in combinations_with_replacement(c, 2)]
             raised: list[dict[Edge, Exact]] = [
@@ -66,7 +66,7 @@ class Monotonicity(QualityAxiom):
             return None
         return Violation(
             Verdict.REFUTED,
-            f"A change that favours the clustering lowers its score from {number(before)} to "
-            f"{number(after)}.",
+            f"A change that favours the clustering {'lowers' if after < before else 'raises'} "
+            f"its score from {number(before)} to {number(after)}.",
             (scored("graph", clustering, before), scored("then", clustering, after, True)),
         )

@@ -21,7 +21,7 @@ class PermutationInvariance(QualityAxiom):
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         graph, random, nodes = plain(graph), chance(graph), range(graph.n)
-        for clustering in some_clusterings(graph, random, 2):
+        for clustering in some_clusterings(subject, graph, random, 2):
             for new in dict.fromkeys([(*nodes[1:], 0), tuple(random.sample(nodes, graph.n))]):
                 if new != tuple(nodes):
                     yield Case(graph, clustering, replace(graph, labels=new))

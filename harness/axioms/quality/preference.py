@@ -55,10 +55,11 @@ class ScaleInvariance(QualityAxiom):
     """Multiplying every weight by one number keeps the order of any two clusterings."""
 
     name = "scale-invariance"
+    vacuous_up_to = 1
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         graph, random = plain(graph), chance(graph)
-        for clustering, rival in rivals(graph, random, 2) if graph.edges else ():
+        for clustering, rival in rivals(subject, graph, random, 2) if graph.edges else ():
             for factor in _FACTORS if graph.n <= TINY else random.sample(_FACTORS, 2):
                 yield Case(graph, clustering, _scaled(graph, factor), rival=rival)
 
@@ -101,10 +102,12 @@ class Locality(QualityAxiom):
     """
 
     name = "locality"
+    #: Two clusterings into two clusters that share one of them are the same.
+    vacuous_up_to = 2
 
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         graph, random = plain(graph), chance(graph)
-        for clustering, rival in rivals(graph, random, 2):
+        for clustering, rival in rivals(subject, graph, random, 2):
             shared = set(clustering) & set(rival)
             if not (rest := sorted(chain.from_iterable(shared))):
                 continue

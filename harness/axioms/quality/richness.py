@@ -29,6 +29,7 @@ class WeightedRichness(QualityAxiom):
     """
 
     name = "weighted-richness"
+    decided_by_count = "no score could reach the other clusterings"
 
     def inputs(self, method: Method) -> Inputs:
         return Inputs(_disjoint_cliques, every_case=True)
