@@ -46,13 +46,13 @@ def timed(method, graphs):
 
 
 def measure():
-    seven = [Graph.from_networkx(G) for G in nx.graph_atlas_g() if len(G) == 7]
+    seven = [Graph.from_networkx(G) for G in nx.graph_atlas_g() if len(G) == 7 and G.edges]
     nine, twelve = ([nx.gnm_random_graph(n, 2 * n, seed) for seed in range(3)] for n in (9, 12))
     map_equation.solve(nx.path_graph(3))
     # An older checkout has no copy that keeps scores from one graph to the next.
     as_in_a_check = getattr(map_equation, "remembering", lambda: map_equation)()
     return {
-        "all 1,044 graphs of 7 nodes, as in a check": timed(as_in_a_check, seven),
+        "all 1,043 graphs of 7 nodes with an edge, as in a check": timed(as_in_a_check, seven),
         "every tenth of those, each a `solve` of its own": timed(map_equation, seven[::10]),
         "`solve`, 9 nodes and 18 edges": timed(map_equation, nine),
         "`solve`, 12 nodes and 24 edges": timed(map_equation, twelve),

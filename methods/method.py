@@ -46,7 +46,11 @@ QUALITY = frozenset(
 
 
 class Batch(Protocol):
-    """Answers many small unweighted graphs at once. Graphs and clusterings are pair codes."""
+    """Answers many small unweighted graphs at once. Graphs and clusterings are pair codes.
+
+    It raises whatever the method would on one of the graphs. `answers` raises `GaveUp` if they have
+    so many that they are better judged one by one.
+    """
 
     def answers(self, n: int, graphs: Integers) -> tuple[Integers, Integers]:
         """One row for each answer: the position of its graph, in rising order, and its code."""

@@ -17,5 +17,10 @@ check "$graph" components nodes ikc ikc-no-mod lexdfs \
     cm:base=cpm:gamma=1/10 cm:base=cpm:gamma=1/100 wcc:base=cpm:gamma=1/10 wcc:base=cpm:gamma=1/100
 check "$graph $quality" cpm modularity compactness potts potts:null=density adaptive-scale \
     adaptive-scale:gamma=1 components-score
+scores="surprise z-modularity map-equation modularity-density"
+# shellcheck disable=SC2086
+check "$graph" --exhaustive 8 $scores
+# shellcheck disable=SC2086
+check "$quality" $scores
 check vertex-optimality p-median sum-of-squares pd-clustering fuzzy-c-means
 graphaxioms report --as markdown --output reports/README.md

@@ -48,7 +48,10 @@ class Effort(Enum):
 
 
 class Screened(NamedTuple):
-    """How many cases a screen looked at, and all that might fail, smallest first."""
+    """How many cases a screen looked at, and those that might fail, smallest first.
+
+    It may leave out a case if one that it lists fails with the same verdict, and is no larger.
+    """
 
     cases: int
     suspects: Iterable[Case]

@@ -6,10 +6,12 @@ which is passed on: the graphs must then be judged one by one.
 
 from collections.abc import Iterable
 from functools import lru_cache, partial
+from itertools import islice
 
 import numpy as np
 
 from ..answers import UNLIMITED, Answers
+from ..errors import GaveUp
 from ..graphs import codes, shapes
 from ..graphs.graph import Graph
 from ..graphs.numbers import Bits, Integers
@@ -17,6 +19,9 @@ from ..method import Objective, Watch
 
 #: More than there are shapes of 9 nodes.
 _SHAPES_RECALLED = 300_000
+#: This many optima of a shape are recalled. Graphs that have more on average are left to a judge,
+#: which can be stopped between cases and can do with a sample of the ties.
+_MOST_TIES = 32
 
 
 class ShapeBatch:
@@ -26,7 +31,13 @@ class ShapeBatch:
 
     def answers(self, n: int, graphs: Integers) -> tuple[Integers, Integers]:
         numbers = shapes.numberings(n, graphs)
-        found = [self._optima(n, shape) for shape in shapes.renumbered(graphs, numbers).tolist()]
+        found, room = [], _MOST_TIES * len(graphs)
+        for shape in shapes.renumbered(graphs, numbers).tolist():
+            if len(listed := self._optima(n, shape)) == _MOST_TIES:
+                listed = self._listed(n, shape, room + 1)
+            if (room := room - len(listed)) < 0:
+                raise GaveUp
+            found.append(listed)
         positions = np.repeat(np.arange(len(graphs)), list(map(len, found)))
         optima = np.array([code for listed in found for code in listed], np.int64)
         return positions, shapes.renumbered(optima, np.argsort(numbers)[positions])
@@ -41,8 +52,8 @@ class ShapeBatch:
         lost = {(shape, code) for shape in asked for code in self._lost(n, shape, asked[shape])}
         return np.array([case not in lost for case in cases], bool)
 
-    def _listed(self, n: int, shape: int) -> tuple[int, ...]:
-        answers = self._solved(codes.decode_graph(n, shape))
+    def _listed(self, n: int, shape: int, most: int = _MOST_TIES) -> tuple[int, ...]:
+        answers = islice(self._solved(codes.decode_graph(n, shape)), most)
         return tuple(codes.encode_clustering(answer.clustering) for answer in answers)
 
     def _lost(self, n: int, shape: int, clusterings: set[int]) -> Iterable[int]:

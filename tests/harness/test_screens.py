@@ -44,8 +44,14 @@ def one_by_one(subject, axiom, n, graphs, effort):
 def test_a_screen_flags_exactly_what_the_judge_does(method, name):
     subject, axiom = Subject(METHODS[method]), axioms.named(name)
     effort = Effort.ALL if name == "fixed-point" else Effort.SINGLE
-    for n, most in (1, 1), (5, 34), (7, 60 if name == "fixed-point" else 15):
-        graphs = catalogue.all_graphs(n)[10 * (n == 7 and method == "rounded") : most]
+    # The sparsest graphs have too many ties for a function's batch.
+    first = 10 * (method in ("adaptive-scale", "rounded"))
+    for n, part in (
+        (1, slice(1)),
+        (5, slice(34)),
+        (7, slice(first, 60 if effort is Effort.ALL else 15)),
+    ):
+        graphs = catalogue.all_graphs(n)[part]
         screened = axiom.screen(subject, n, graphs, effort)
         cases = one_by_one(subject, axiom, n, graphs, effort)
         assert screened.cases == len(cases)
@@ -119,6 +125,13 @@ def test_a_batch_calls_the_function_only_under_watch_and_on_the_graph_it_names()
     assert batch.answers(4, catalogue.all_graphs(4)[:-1])[0].size == 10 * 15
     with pytest.raises(MethodFault, match="IndexError"):
         batch.answers(4, catalogue.all_graphs(4))
+
+
+@pytest.mark.parametrize("name", ["standard-consistency", "fixed-point"])
+def test_many_ties_are_all_listed_or_left_to_the_judge(name):
+    subject, graphs = Subject(objective(lambda cluster: cluster.edges)), catalogue.all_graphs(6)
+    assert list(subject.batch.answers(6, graphs)[0]).count(0) == 203
+    assert axioms.named(name).screen(subject, 6, graphs[:1], Effort.SAMPLE) is None
 
 
 def test_only_a_score_that_cannot_see_names_has_a_batch():

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from hypothesis import strategies as st
 
-from ....methods.errors import OutsideDomain, TooLarge
+from ....methods.errors import GaveUp, OutsideDomain, TooLarge
 from ....methods.graphs import codes
 from ....methods.graphs.clustering import Clustering, membership
 from ....methods.graphs.graph import Edge, Graph
@@ -117,9 +117,16 @@ class StandardConsistency(GraphAxiom):
         return self
 
     def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened | None:
-        assert subject.batch
         if effort is Effort.ALL and subject.method.label_free:
             return self._screen_by_states(subject, n, graphs)
+        with suppress(GaveUp):
+            return self._screen_by_cases(subject, n, graphs, effort)
+        return None
+
+    def _screen_by_cases(
+        self, subject: Subject, n: int, graphs: Integers, effort: Effort
+    ) -> Screened:
+        assert subject.batch
         position, clusterings = subject.batch.answers(n, graphs)
         answered = graphs[position]
         rows, edits = edit_rows(n, self.allowed(answered, clusterings), effort)

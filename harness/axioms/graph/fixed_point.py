@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ....methods.errors import GaveUp
 from ....methods.graphs import codes
 from ....methods.graphs.clustering import Clustering, members, renumbered, restricted
 from ....methods.graphs.graph import Graph
@@ -60,9 +61,12 @@ class FixedPoint(GraphAxiom):
             yield replace(case, clustering=clustering, kept=kept)
         yield from self.cases(subject, case.graph, Effort.SAMPLE)
 
-    def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened:
+    def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened | None:
         assert subject.batch
-        position, clusterings = subject.batch.answers(n, graphs)
+        try:
+            position, clusterings = subject.batch.answers(n, graphs)
+        except GaveUp:
+            return None
         answered = graphs[position]
         rows, nodes, subgraphs, kept = _restrictions(
             n, answered, clusterings, codes.pairs_inside(n)

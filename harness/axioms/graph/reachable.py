@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ....methods.errors import OutsideDomain
+from ....methods.errors import GaveUp, OutsideDomain
 from ....methods.graphs import codes, shapes
 from ....methods.graphs.numbers import Bits, Integers
 from ....methods.jit import kernel
@@ -50,7 +50,7 @@ class Reachable:
             graphs, clusterings, edited = graphs[new], clusterings[new], edited[new]
             try:
                 lost = np.flatnonzero(~self.survive(edited, clusterings, gained[new])).tolist()
-            except OutsideDomain:  # the judge will tell for which
+            except (OutsideDomain, GaveUp):  # the judge will tell state by state
                 lost = list(range(len(new)))
             for row in lost:
                 all_survive = False
