@@ -3,7 +3,7 @@
 from ...methods.method import Method
 
 
-def because_of_count(method: Method, decided: str | None, vacuous_up_to: int = 0) -> str | None:
+def because_of_count(method: Method, decided: str | None, vacuous_up_to: int) -> str | None:
     """The reason why an axiom does not apply, if the method's fixed number of clusters is one.
 
     `decided` says why any fixed number breaks the axiom. Up to `vacuous_up_to` clusters, there are

@@ -70,7 +70,7 @@ def test_a_screen_of_all_edits_finds_the_fewest_that_fail_on_each_graph(method, 
         for graph in graphs[:, None]:
             cases = one_by_one(subject, axiom, n, graph, Effort.ALL)
             screened = axiom.screen(subject, n, graph, Effort.ALL)
-            count, suspects = screened or (0, [])
+            count, suspects = (screened.cases, list(screened.suspects)) if screened else (0, [])
             broken = [case.size for case in cases if axiom.judge(subject, case)]
             assert all(axiom.judge(subject, case) for case in suspects)
             assert [case.size for case in suspects] == sorted(broken)[:1]

@@ -27,11 +27,12 @@ _SAMPLED_TIES = 8
 class GraphAxiom(Axiom):
     group: ClassVar[Literal["graph", "further"]] = "graph"
 
-    #: Why a fixed number of clusters decides the axiom, whatever the score is, if it does.
+    #: What a fixed number of clusters does to the axiom. See `because_of_count`.
     decided_by_count: ClassVar[str | None] = None
+    vacuous_up_to: ClassVar[int] = 0
 
     def why_not_applicable(self, method: Method) -> str | None:
-        return because_of_count(method, self.decided_by_count, vacuous_up_to=1)
+        return because_of_count(method, self.decided_by_count, self.vacuous_up_to)
 
     def inputs(self, method: Method) -> Inputs:
         return Inputs(simple_graphs, simple=True, large=not method.exact)

@@ -25,7 +25,7 @@ from ..axiom import Axiom, Effort, Inputs, Screened
 from ..panels import answer_panel, unless_tied
 from .base import GraphAxiom, answers_to_try, simple_graphs
 from .edits import FEW_NODES, edit_rows, edit_sets, large_edits
-from .reachable import Reachable, State, clusters_touched, coded_case
+from .reachable import MOST_NODES, Reachable, State, clusters_touched, coded_case
 
 Code = TypeVar("Code", int, Integers)
 
@@ -38,6 +38,7 @@ class StandardConsistency(GraphAxiom):
 
     name = "standard-consistency"
     bears_on = CONSISTENCY
+    vacuous_up_to = 1
     adds_edges: ClassVar[bool] = True
     outcome: ClassVar[str] = "the clustering is no longer an answer"
 
@@ -117,11 +118,18 @@ class StandardConsistency(GraphAxiom):
         return self
 
     def screen(self, subject: Subject, n: int, graphs: Integers, effort: Effort) -> Screened | None:
-        if effort is Effort.ALL and subject.method.label_free:
-            return self._screen_by_states(subject, n, graphs)
-        with suppress(GaveUp):
-            return self._screen_by_cases(subject, n, graphs, effort)
-        return None
+        try:
+            if effort is Effort.ALL and subject.method.label_free and n <= MOST_NODES:
+                screened = self._screen_by_states(subject, n, graphs)
+            else:
+                screened = self._screen_by_cases(subject, n, graphs, effort)
+        except GaveUp:
+            return None
+        if not (screened and subject.method.outside):
+            return screened
+        # The order of edges is part of a case's id. Users' ids have new edges last, as in `cases`.
+        suspects = (replace(c, edited_graph=c.graph.toggled(c.edits)) for c in screened.suspects)
+        return Screened(screened.cases, suspects)
 
     def _screen_by_cases(
         self, subject: Subject, n: int, graphs: Integers, effort: Effort

@@ -20,6 +20,8 @@ from ...model.case import Case
 
 State: TypeAlias = tuple[int, int, int]
 
+#: A search cannot be stopped, and one on 9 nodes can meet all 274,668 graphs.
+MOST_NODES = 8
 _MOST_STATES_KEPT = 500_000
 
 
