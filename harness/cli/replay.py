@@ -22,14 +22,32 @@ def command(methods: tuple[str, ...], as_json: bool, **settings: Any) -> None:
     With no METHOD, take the built-in methods that have stored cases.
     """
     from ...methods.registry import is_self_contained
+    from ..axioms import is_built_in
     from ..checking import replay
+    from ..model.results import Report, Verdict
     from ..store import corpus
     from ..views import text
 
-    stored = dict.fromkeys(found.method for found in corpus.load(settings["reports"]))
-    left_out = [] if methods else [name for name in stored if not is_self_contained(name)]
+    stored = corpus.load(folder := settings["reports"])
+    names = dict.fromkeys(found.method for found in stored)
+    left_out = [] if methods else [name for name in names if not is_self_contained(name)]
+
+    def view(report: Report) -> str:
+        """An empty result stands for the stored cases of an axiom that is not loaded."""
+        replayed = {id_ for result in report for id_ in result.replayed}
+        empty = {
+            (r.method, r.axiom)
+            for r in report
+            if r.verdict is Verdict.INCONCLUSIVE and not (r.cases or r.skipped or r.claimed)
+        }
+        unloaded = (
+            found
+            for found in stored
+            if not (is_built_in(found.axiom) or found.id in replayed)
+            and (found.method in left_out or (found.method, found.axiom) in empty)
+        )
+        return text.replay(report, left_out, corpus.located(folder, unloaded))
+
     print_report(
-        lambda advance: replay(*methods, progress=advance, announce=say, **settings),
-        as_json,
-        lambda report: text.replay(report, left_out),
+        lambda advance: replay(*methods, progress=advance, announce=say, **settings), as_json, view
     )

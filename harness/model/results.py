@@ -20,6 +20,8 @@ from .case import Case
 
 #: The version of the corpus file format.
 FORMAT = 1
+#: Starts the name of a comparison's axiom. The other method's name follows.
+AGREES_WITH = "agrees-with:"
 
 
 class Verdict(StrEnum):
@@ -125,6 +127,11 @@ CONNECTED_ONLY = Note("connected graphs only", Topic.SCOPE)
 NEEDS_SETTINGS = Note("it takes variables or patches that the caller had set", Topic.SCOPE)
 
 
+def among_note(plural: str) -> Note:
+    """What a result says when only one class was searched, such as "trees"."""
+    return Note(f"among {plural} only", Topic.SCOPE)
+
+
 class Address(NamedTuple):
     """What `graphaxioms show` needs in order to find one counterexample."""
 
@@ -144,6 +151,11 @@ def _without_none(items: list[tuple[str, Any]]) -> dict[str, Any]:
 def hyphenated(function: str) -> str:
     """The name of the axiom that a function states."""
     return re.sub(r"[\W_]+", "-", function.rpartition(".")[2]).strip("-")
+
+
+def compared_with(axiom: str) -> str:
+    """The other method's name, if this is the axiom of a comparison. Otherwise it is empty."""
+    return axiom.removeprefix(AGREES_WITH) if axiom.startswith(AGREES_WITH) else ""
 
 
 def with_source(method: str, source: str | None) -> str:
@@ -194,6 +206,8 @@ class Counterexample:
     #: Set by `corpus.located` if it is stored. It is no part of the JSON.
     address: Address | None = field(default=None, compare=False)
     among: str = ""
+    #: As `origin`, for a user's axiom or the other method of a comparison.
+    axiom_origin: Origin | None = None
 
     @property
     def source(self) -> str | None:
@@ -217,6 +231,7 @@ class Counterexample:
     def to_json(self) -> dict[str, Any]:
         optional = {
             "origin": self.origin and asdict(self.origin),
+            "axiom_origin": self.axiom_origin and asdict(self.axiom_origin),
             "among": self.among,
             "notes": {str(note): note.topic for note in self.notes},
         }
@@ -268,6 +283,8 @@ class Result:
         The ids of those counterexamples whose fault the corpus did not have.
     source : str or None
         For outside code, the module or file that it came from. Two files can have one name.
+    statement : str
+        What the axiom says, if it is not built in: the first line of its docstring.
 
     Examples
     --------
@@ -291,6 +308,7 @@ class Result:
     new_faults: tuple[str, ...] = ()
     source: str | None = None
     among: str = ""
+    statement: str = ""
 
     def __post_init__(self) -> None:
         """A counterexample that is shown without its result keeps the notes that qualify it."""

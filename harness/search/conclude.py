@@ -1,14 +1,18 @@
 """From what a search saw to a verdict that says no more than that."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from ...methods.method import Method
+from ...methods.method import Method, Origin
 from ...strategies import classes
+from ..axioms import AXIOMS
+from ..axioms.axiom import Axiom
 from ..axioms.graph.base import GraphAxiom
 from ..axioms.implementation.faults import FaultCheck
+from ..axioms.own.judging import OwnAxiom
 from ..execution.subject import SEEDS
 from ..model.events import Found
-from ..model.results import CONNECTED_ONLY, Counterexample, Note, Result, Topic, Verdict
+from ..model.results import CONNECTED_ONLY, Counterexample, Note, Result, Topic, Verdict, among_note
 from .cell import Cell
 from .tally import Finding, Tally
 
@@ -22,6 +26,7 @@ _SMALLEST = (1, 0, 0, 0)
 
 def conclude(method: Method, cell: Cell) -> Result:
     tally, source = cell.tally, method.origin.source if method.origin else None
+    statement = "" if cell.axiom.name in AXIOMS else cell.axiom.statement
     reason = cell.axiom.excuse(method)
     if tally.inapplicable and not tally.judged:
         reason = tally.reason
@@ -33,6 +38,7 @@ def conclude(method: Method, cell: Cell) -> Result:
             notes=(Note(reason),),
             source=source,
             claimed=cell.claimed,
+            statement=statement,
         )
     found = sorted(
         (_counterexample(method, cell, finding) for finding in cell.confirmed.values()),
@@ -54,6 +60,7 @@ def conclude(method: Method, cell: Cell) -> Result:
         new_faults=tuple(c.id for c in found if cell.is_new(c.violation)),
         source=source,
         among=_among(method, cell),
+        statement=statement,
     )
 
 
@@ -85,7 +92,22 @@ def _counterexample(method: Method, cell: Cell, finding: Finding) -> Counterexam
         "proven" if proven else "local",
         method.origin,
         among=among,
+        axiom_origin=_axiom_origin(method, cell.axiom),
     )
+
+
+def _axiom_origin(method: Method, axiom: Axiom) -> Origin | None:
+    """Where the axiom's outside code lives, and whether its name alone would bring it back."""
+    code = method.companions.get(axiom.name)
+    if isinstance(code, Method):
+        return code.origin
+    if not (isinstance(axiom, OwnAxiom) and axiom.origin):
+        return None
+    home = getattr(code, "__globals__", {})
+    # Importing a script would run its checks. A bare function has lost its `weighted=True`.
+    is_script = home.get("__name__") == "__main__"
+    is_bare = home.get(axiom.origin.function) is code and not axiom.inputs(method).simple
+    return replace(axiom.origin, importable=axiom.origin.importable and not (is_script or is_bare))
 
 
 def _among(method: Method, cell: Cell) -> str:
@@ -117,14 +139,15 @@ def _notes(method: Method, cell: Cell) -> Iterator[Note]:
         yield CONNECTED_ONLY
     among = classes.named(_among(method, cell) or "all")
     if among is not classes.ALL:
-        yield Note(f"among {among.plural} only", Topic.SCOPE)
+        yield among_note(among.plural)
     if method.seeded and (inputs.simple or isinstance(cell.axiom, GraphAxiom)):
         yield Note(f"with the seeds {SEEDS[0]} to {SEEDS[-1]}", Topic.SCOPE)
     if not cell.asked:
         yield Note("found while judging another axiom")
     if coverage.tried_up_to > coverage.cleared_up_to:
         tried = "sampled cases on one labelling" if inputs.simple else "a few variations"
-        yield Note(f"{tried} of each {among.singular} up to {coverage.tried_up_to} nodes")
+        graph = "graph" if among is classes.ALL else "graph of the class"
+        yield Note(f"{tried} of each {graph} up to {coverage.tried_up_to} nodes")
     if inputs.scope:
         yield Note(inputs.scope)
     if coverage.resumed:

@@ -45,6 +45,7 @@ class _StoredFile(BaseModel):
     origin: Origin | None = None
     notes: dict[str, Topic] = {}
     among: str = ""
+    axiom_origin: Origin | None = None
 
 
 def load(reports: Path | None, shipped: bool = True) -> list[Counterexample]:
@@ -72,7 +73,7 @@ def find(reports: Path | None, key: str) -> Counterexample:
         raise InputError(f"{len(cases)} ids start with {prefix!r}; type {' or '.join(choices)}")
     last = copies[-1]
     # A proof about a built-in method outlives a later search that was too small to repeat it.
-    is_built_in = not (last.origin or last.violation.axiom_source)
+    is_built_in = not (last.origin or last.axiom_origin or ":" in last.among)
     if is_built_in and (proven := replace(last, minimal="proven")) in copies:
         last = copies[copies.index(proven)]
     return located(reports, [last])[0]
@@ -129,14 +130,15 @@ def parsed(data: object) -> Counterexample:
     found = Counterexample(
         stored.method, stored.axiom, case, stored.violation, stored.minimal, stored.origin, notes
     )
-    found = replace(found, among=stored.among)
+    found = replace(found, among=stored.among, axiom_origin=stored.axiom_origin)
     if found.id != stored.id:
         raise ValueError("its id does not match its case")
     for panel in stored.violation.panels:
         nodes = [node for cluster in panel.clustering or () for node in cluster]
         nodes += [end for centre in panel.centres for end in centre[:2]]
         nodes += [end for edge in panel.edges or () for end in edge[:2]]
-        if not all(0 <= node < case.graph.n + len(panel.added or ()) for node in nodes):
+        added = 0 if panel.edges is None else len(panel.added or ())
+        if not all(0 <= node < case.graph.n + added for node in nodes):
             raise ValueError("its explanation names a node that is not there")
         if any(exact(offset) < 0 for _, _, offset in panel.centres):
             raise ValueError("its explanation has a centre off its edge")

@@ -21,6 +21,7 @@ from ...methods import InputError
 from ...methods.files.text import counted
 from ...methods.files.writing import write_whole
 from ...methods.registry import BUILT_IN, is_self_contained
+from ...strategies import classes
 from ..axioms import AXIOMS, is_built_in
 from ..model.results import Note, Report, Result, Topic, Verdict
 from . import corpus
@@ -131,8 +132,9 @@ def _contents(path: Path) -> bytes:
 
 
 def _are_alike(one: Result, other: Result) -> bool:
-    """Whether they answer one question. A user's axiom may have changed under its name."""
-    return is_built_in(one.axiom) and one.among == other.among
+    """Whether they answer one question. A user's axiom or predicate may have been rewritten."""
+    has_predicate = classes.named(one.among or "all").needs_filter
+    return is_built_in(one.axiom) and one.among == other.among and not has_predicate
 
 
 def _rank(result: Result) -> tuple[object, ...]:
@@ -147,8 +149,10 @@ def _outdated(result: Result) -> Result:
         "the method's last run left this out, and its code may have changed since an earlier one "
         f"gave {result.verdict} ({evidence})"
     )
+    scope = (said for said in result.notes if said.topic is Topic.SCOPE)
     blank = Result(result.method, result.axiom, Verdict.INCONCLUSIVE, result.claimed)
-    return replace(blank, notes=(Note(note),), source=result.source)
+    notes = Note(note), *scope
+    return replace(blank, notes=notes, source=result.source, statement=result.statement)
 
 
 def _read(path: Path) -> _Saved:

@@ -46,7 +46,7 @@ def _cell(result: Result, table: Table, link: Link) -> str:
         verdict = f"**{verdict}**"
     if marks := qualifiers.footnote_marks(result, table.footnotes):
         verdict += f"<sup>{marks}</sup>"
-    evidence = [qualifiers.brief(result)]
+    evidence = [_escaped(qualifiers.brief(result))]
     for found in result.counterexamples:
         evidence.append(f"[{found.id}]({quote(path)})" if (path := link(found)) else found.id)
     return "<br>".join(filter(None, [verdict, " ".join(evidence).strip()]))

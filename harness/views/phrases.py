@@ -1,5 +1,6 @@
 """Graphs, clusterings and the steps of a counterexample in words, for every view."""
 
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 from decimal import Context
@@ -9,8 +10,17 @@ from ...methods.files.text import counted as counted
 from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
 from ...methods.graphs.numbers import Exact, exact
+from ...methods.method import Origin
 from ..model.case import Case
-from ..model.results import Counterexample, Panel, Report, Verdict, with_source
+from ..model.results import (
+    AGREES_WITH,
+    Counterexample,
+    Panel,
+    Report,
+    Verdict,
+    compared_with,
+    with_source,
+)
 
 _MOST_ITEMS = 40
 _LONGEST_GIST = 120
@@ -32,18 +42,23 @@ def brief_number(value: Exact) -> str:
 
 
 def panel_graph(case: Case, panel: Panel) -> Graph:
-    if panel.edges is not None:
-        names = (*case.graph.names, *(panel.added or ()))
-        return Graph(len(names), labels=names).with_edges(
-            (u, v, exact(w)) for u, v, w in panel.edges
-        )
-    return case.edited_graph if panel.edited and case.edited_graph else case.graph
+    """A step's graph. The case's nodes keep their numbers, also those that the step leaves out."""
+    if panel.edges is None:
+        return case.edited_graph if panel.edited and case.edited_graph else case.graph
+    names = (*case.graph.names, *map(_added_name, panel.added or ()))
+    return Graph(len(names), labels=names).with_edges((u, v, exact(w)) for u, v, w in panel.edges)
+
+
+def _added_name(written: str) -> str:
+    """A node of a quotient graph is a frozen set, which is shown as `{0,3}`."""
+    members = re.fullmatch(r"frozenset\((\{[\d, .]*\})\)", written)
+    return members[1].replace(" ", "") if members else written
 
 
 def panel_nodes(case: Case, panel: Panel) -> list[int]:
     """The nodes that take part in a step."""
     if panel.clustering is None:
-        return list(range(case.graph.n))
+        return list(range(panel_graph(case, panel).n))
     return sorted(node for cluster in panel.clustering for node in cluster)
 
 
@@ -81,34 +96,59 @@ def change_step(panels: Sequence[Panel]) -> int:
 
 def change_before(case: Case, panels: Sequence[Panel], position: int) -> list[str]:
     """The changes between a step and the one before it."""
-    return list(map(" ".join, changes(case))) if 0 < position == change_step(panels) else []
+    return list(map(" ".join, changes(case, panels))) if 0 < position == change_step(panels) else []
 
 
 def graph_size(graph: Graph, between: str = " and ") -> str:
     return f"{counted(graph.n, 'node')}{between}{counted(len(graph.edges), 'edge')}"
 
 
-def too_large(case: Case) -> str:
-    return f"{graph_size(case.graph)} are too many to draw."
+def too_large(case: Case, panels: Sequence[Panel]) -> str:
+    graphs = [case.graph, *(panel_graph(case, panel) for panel in panels)]
+    nodes, edges = max(g.n for g in graphs), max(len(g.edges) for g in graphs)
+    return f"{counted(nodes, 'node')} and {counted(edges, 'edge')} are too many to draw."
 
 
-def changes(case: Case) -> list[tuple[str, str]]:
-    """What turns the first step into the second, as a verb and its objects."""
+def changes(case: Case, panels: Sequence[Panel]) -> list[tuple[str, str]]:
+    """What turns the first step into the second, as a verb and its objects.
+
+    Nothing does if the second has other nodes altogether, or is one of several graphs that an axiom
+    asked about, since those are not made one from another.
+    """
     if case.kept:
         return [("keep", clustering_text(case.graph, case.kept))]
-    if not case.edited_graph:
+    first = set(range(case.graph.n))
+    if case.edited_graph:
+        after, nodes = case.edited_graph, first
+    elif len(panels) == 2:
+        after, nodes = panel_graph(case, panels[1]), set(panel_nodes(case, panels[1]))
+        if panels[1].edges is None or nodes.isdisjoint(first):
+            return []
+    else:
         return []
-    names, old, new = case.graph.names, set(case.graph.edges), set(case.edited_graph.edges)
-    groups = {"add": new - old, "remove": old - new, "reweigh": old & new & set(case.edits)}
-    return [
-        (verb, abridged([f"{names[u]}-{names[v]}" for u, v in sorted(edges)]))
-        for verb, edges in groups.items()
-        if edges
-    ]
+    old, new = (
+        {(u, v): w for u, v, w in graph.weighted_edges if {u, v} <= nodes}
+        for graph in (case.graph, after)
+    )
+
+    def named(*groups: Iterable[Sequence[int]]) -> str:
+        items = (item for group in groups for item in sorted(map(tuple, group)))
+        return abridged(["-".join(str(after.names[node]) for node in item) for item in items])
+
+    said = {
+        "drop": named([node] for node in first - nodes),
+        "add": named(new.keys() - old.keys(), ([node] for node in nodes.difference(first, *new))),
+        "remove": named(old.keys() - new.keys()),
+        "reweigh": named(edge for edge in old.keys() & new.keys() if old[edge] != new[edge]),
+    }
+    return [(verb, objects) for verb, objects in said.items() if objects]
 
 
 def headline(found: Counterexample) -> str:
     method = with_source(found.method, found.source)
+    if other := compared_with(found.axiom):
+        source = found.axiom_origin.source if found.axiom_origin else None
+        return f"{method} and {with_source(other, source)} disagree"
     if found.violation.verdict is Verdict.TIE_DEPENDENT:
         return f"{method} can break {found.axiom}, depending on ties"
     verb = "keeps failing" if found.violation.verdict is Verdict.PERSISTENT else "breaks"
@@ -121,10 +161,34 @@ def gist(found: Counterexample) -> str:
     return said if len(said) <= _LONGEST_GIST else f"{said[:_LONGEST_GIST]}..."
 
 
-def show_command(key: str, folder: Path | None, *options: str) -> str:
-    """The command that shows the case at an `Address`, quoted for a shell."""
+def command(*words: str, folder: Path | None) -> str:
+    """A command that reads this reports folder, quoted for a shell."""
     elsewhere = [] if folder in (None, _DEFAULT_FOLDER) else ["--reports", str(folder)]
-    return shlex.join(["graphaxioms", "show", key, *options, *elsewhere])
+    return shlex.join(["graphaxioms", *words, *elsewhere])
+
+
+def show_command(key: str, folder: Path | None, *options: str) -> str:
+    """The command that shows the case at an `Address`."""
+    return command("show", key, *options, folder=folder)
+
+
+def method_argument(name: str, origin: Origin | None) -> str | None:
+    """The METHOD text that loads a method. None if no text does, as for a closure."""
+    if origin and not origin.importable:
+        return None
+    if origin and origin.source.endswith(".py") and not origin.parameters:
+        return f"{origin.source}:{origin.function}"
+    return with_source(name, origin.source if origin else None)
+
+
+def axiom_argument(found: Counterexample) -> str | None:
+    """The same for its axiom, after `--axiom`."""
+    origin = found.axiom_origin
+    if other := compared_with(found.axiom):
+        return (text := method_argument(other, origin)) and AGREES_WITH + text
+    if origin and not origin.importable:
+        return None
+    return found.violation.axiom_source or found.axiom
 
 
 def script_command(found: Counterexample) -> str:

@@ -1,6 +1,7 @@
 """What a verdict rests on, and what limits it. Each qualifier is worded here, for every view."""
 
 import inspect
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -10,7 +11,15 @@ from string import ascii_lowercase
 from ...methods import InputError
 from ...methods.registry import BUILT_IN, factory, split_parameters
 from ...strategies import classes
-from ..model.results import Counterexample, Report, Result, Verdict
+from ..model.results import (
+    CONNECTED_ONLY,
+    Counterexample,
+    Report,
+    Result,
+    Verdict,
+    among_note,
+    compared_with,
+)
 from .oddities import oddities
 from .phrases import counted, graph_size
 
@@ -26,12 +35,12 @@ _MEANINGS = {
     Verdict.NOT_APPLICABLE: "the axiom says nothing about this method.",
 }
 CLAIM_KEY = "* marks a claim."
-#: Explains what `brief` puts in a cell.
-CELL_KEY = (
+_CELL_KEY = (
     "n≤7: no graph in the method's domain with up to 7 nodes refutes the axiom.",
     "n=5: a counterexample with 5 nodes, which is proven smallest only if it is marked (min).",
     "to n=96: the largest graph of the family that was seen to fail has 96 nodes.",
 )
+_CLASS_KEY = "A class in brackets limits these: n≤7 (trees) and (min tree) speak of trees only."
 
 
 def size_text(found: Counterexample) -> str:
@@ -52,9 +61,22 @@ def size_parts(found: Counterexample) -> list[str]:
 
 def case_notes(found: Counterexample) -> list[str]:
     """What must go with a counterexample that is shown by itself."""
-    defaults = _defaults(found.method)
+    other = compared_with(found.axiom)
+    defaults = _defaults_of([found.method, other]) if other else _defaults(found.method)
     parameters = [f"default parameters: {defaults}"] if defaults else []
-    return [*oddities(found.case), *parameters, *found.notes]
+    return [*oddities(found.case), *parameters, *_unsaid(found.notes, found)]
+
+
+def size_and_class(found: Counterexample) -> str:
+    """`size_text` for a line that has no notes, so with any class that its verdict speaks of."""
+    return "; ".join([size_text(found), *_unsaid(_class_notes(found), found)])
+
+
+def outline(result: Result) -> str:
+    """The least that must go with a verdict: its case or its count of cases, and its class."""
+    if found := result.counterexample:
+        return f"{found.id}: {size_and_class(found)}"
+    return "; ".join([counted(result.cases, "case"), *_class_notes(result)])
 
 
 def marked(result: Result) -> str:
@@ -102,8 +124,13 @@ def evidence(result: Result) -> str:
 def evidence_parts(result: Result) -> list[str]:
     """The main evidence, and then each thing that qualifies it."""
     if found := result.counterexample:
-        return [f"{found.id}: {size_text(found)}", *caveats(result)]
+        return [f"{found.id}: {size_text(found)}", *caveats_after_size(result, found)]
     return _extent_parts(result)
+
+
+def caveats_after_size(result: Result, found: Counterexample) -> list[str]:
+    """The caveats for a line that already has the size of one of the result's cases."""
+    return _unsaid(caveats(result), found)
 
 
 def rests_on_search(result: Result) -> bool:
@@ -130,27 +157,67 @@ def key(report: Report) -> list[str]:
     """The sentences that explain a table of signs."""
     present = {result.verdict for result in report}
     meanings = [f"{SIGNS[v]} {v}: {meaning}" for v, meaning in _MEANINGS.items() if v in present]
-    return [*meanings, CLAIM_KEY, *CELL_KEY, *defaults_key(report)]
+    return [*meanings, CLAIM_KEY, *cell_key(report), *defaults_key(report), *_statements(report)]
+
+
+def cell_key(report: Report) -> list[str]:
+    """Explains what `brief` puts in the cells."""
+    has_class = any(r.among or (r.counterexample and r.counterexample.among) for r in report)
+    return [*_CELL_KEY, *[_CLASS_KEY] * has_class]
 
 
 def defaults_key(report: Report) -> list[str]:
     """A sentence with the parameters that the methods' names leave out, if there are any."""
-    defaults = {name: _defaults(name) for name in dict.fromkeys(r.method for r in report)}
-    said = "; ".join(f"{name} has {values}" for name, values in defaults.items() if values)
+    said = _defaults_of(name for r in report for name in (r.method, compared_with(r.axiom)))
     return [f"Default parameters: {said}."] if said else []
 
 
 def _standing(found: Counterexample) -> str:
     if found.case.intermittent:
         return "intermittent: it did not recur in a fresh process"
-    if found.minimal != "proven":
-        return "not proven smallest"
-    return f"the smallest {_class(found.among).singular}" if found.among else "smallest possible"
+    if not found.among:
+        return "smallest possible" if found.minimal == "proven" else "not proven smallest"
+    if found.minimal == "proven":
+        said = f"the smallest {_class(found.among).singular}"
+    else:
+        said = f"not proven smallest among {_class(found.among).plural}"
+    return said + ", when the method is given no others" * _is_of_domain(found)
 
 
 def _extent_parts(result: Result) -> list[str]:
     searched = [] if result.verdict is Verdict.NOT_APPLICABLE else [_coverage(result)]
-    return [*searched, *_shortfalls(result), *result.notes]
+    said = among_note(_class(result.among).plural) if searched and result.exhaustive_up_to else ""
+    return [*searched, *_shortfalls(result), *(note for note in result.notes if note != said)]
+
+
+def _class_notes(about: Result | Counterexample) -> list[str]:
+    limits = CONNECTED_ONLY, among_note(_class(about.among).plural)
+    return [note for note in about.notes if note in limits]
+
+
+def _unsaid(notes: Iterable[str], found: Counterexample) -> list[str]:
+    """Without the note on a class that `size_text` names."""
+    is_named = found.among and size_parts(found)[1:] and not found.case.intermittent
+    said = [among_note(_class(found.among).plural), *[CONNECTED_ONLY] * _is_of_domain(found)]
+    return [note for note in notes if not (is_named and note in said)]
+
+
+def _is_of_domain(found: Counterexample) -> bool:
+    """Whether a smaller connected graph may have been passed over, as its edit is not connected."""
+    return found.among == "connected" and CONNECTED_ONLY in found.notes
+
+
+def _statements(report: Report) -> list[str]:
+    """What the axioms that are not in the manual say. One name may stand for several wordings."""
+    methods = defaultdict[tuple[str, str], list[str]](list)
+    for result in report:
+        if result.statement:
+            methods[result.axiom, result.statement].append(report.name(result))
+    wordings = Counter(axiom for axiom, _ in methods)
+    return [
+        f"{axiom}, for {' and '.join(names)}: {said}" if wordings[axiom] > 1 else f"{axiom}: {said}"
+        for (axiom, said), names in methods.items()
+    ]
 
 
 def _class(name: str) -> classes.GraphClass:
@@ -178,6 +245,11 @@ def _shortfalls(result: Result) -> list[str]:
     tried = counted(result.cases + result.skipped, "case")
     said = [f"{result.skipped:,} of {tried} skipped"] if result.skipped else []
     return said + ["the time budget made the search smaller"] * result.cut_short
+
+
+def _defaults_of(methods: Iterable[str]) -> str:
+    defaults = {name: _defaults(name) for name in dict.fromkeys(methods)}
+    return "; ".join(f"{name} has {values}" for name, values in defaults.items() if values)
 
 
 def _defaults(method: str) -> str:

@@ -1,10 +1,11 @@
 """The method × axiom table, split by group of axioms, as the page, Markdown and LaTeX show it."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..axioms import AXIOMS
-from ..model.results import Counterexample, Report, Result, Verdict
+from ..model.results import Counterexample, Report, Result, Verdict, compared_with
 from .phrases import counted
 from .qualifiers import footnotes
 
@@ -15,6 +16,7 @@ _TITLES = {
     "implementation": "Checks on implementations",
     "trait": "Traits",
     "further": "Further axioms",
+    "comparison": "Comparisons",
     None: "Other axioms",
 }
 
@@ -34,7 +36,9 @@ def tables(report: Report) -> list[Table]:
     methods = dict.fromkeys(method for method, _ in cells)
     checked = dict.fromkeys(axiom for _, axiom in cells)
     ordered = [axiom for axiom in {**AXIOMS, **checked} if axiom in checked]
-    found, groups = [], {name: a.group for name, a in AXIOMS.items() if a.group in _TITLES}
+    found = []
+    groups: dict[str, str] = {name: a.group for name, a in AXIOMS.items() if a.group in _TITLES}
+    groups |= {axiom: "comparison" for axiom in checked if compared_with(axiom)}
     for group, title in _TITLES.items():
         axioms = [a for a in ordered if groups.get(a) == group]
         rows = {method: [cells.get((method, axiom)) for axiom in axioms] for method in methods}
@@ -44,8 +48,13 @@ def tables(report: Report) -> list[Table]:
     return found
 
 
-def statement(axiom: str) -> str:
-    return AXIOMS[axiom].statement if axiom in AXIOMS else ""
+def statement(axiom: str, results: Iterable[Result] = ()) -> str:
+    """Only results know that of a user's axiom, which may have been reworded between them."""
+    if axiom in AXIOMS:
+        return AXIOMS[axiom].statement
+    return " / ".join(
+        dict.fromkeys(r.statement for r in results if r.axiom == axiom and r.statement)
+    )
 
 
 def overview(report: Report) -> str:

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from typing import NamedTuple
 
 from ..model.case import Case
-from ..model.results import Counterexample, Panel, Report, Result, Verdict
+from ..model.results import Counterexample, Panel, Report, Result, Verdict, compared_with
 from . import phrases, qualifiers
 
 #: The width of a grid when there is no terminal to measure.
@@ -28,6 +28,8 @@ def report(results: Report, all_named: bool = False) -> str:
     in full below the table if there is no such command, if the user named the axioms, or
     if no other axiom has a finding.
     """
+    if len(results.results) == 1 and _is_comparison(results.results[0]):
+        return _comparison(results)
     against_claims = [counterexample(c) for r in results if _fails(r) for c in r.counterexamples]
     if len(set(map(results.name, results))) != 1:
         return "\n\n".join([_grids(results), *against_claims, claims(results)])
@@ -42,26 +44,35 @@ def report(results: Report, all_named: bool = False) -> str:
     return "\n\n".join([*against_claims, _listing(results, brief), *in_full, claims(results)])
 
 
-def replay(results: Report, left_out: Sequence[str] = ()) -> str:
-    """What is newly found, still broken and fixed. The corpus cannot tell when a fault began."""
+def replay(
+    results: Report, left_out: Sequence[str] = (), unloaded: Sequence[Counterexample] = ()
+) -> str:
+    """What is newly found, still broken and fixed. The corpus cannot tell when a fault began.
+
+    `left_out` names the methods that were not run, and `unloaded` has the cases of axioms that were
+    not loaded.
+    """
 
     def row(result: Result, *said: str) -> tuple[str, ...]:
         return "", results.name(result), result.axiom + "*" * result.claimed, *said
 
     new = [(r, c) for r in results for c in r.counterexamples if c.id in r.new_faults]
     stored = [(r, id_, fails) for r in results for id_, fails in r.replayed.items()]
-    sizes = {c.id: qualifiers.size_text(c) for r in results for c in r.counterexamples}
+    listed = {(found.method, found.axiom) for found in unloaded}
+    run = [r for r in results if (r.method, r.axiom) not in listed]
+    sizes = {c.id: qualifiers.size_and_class(c) for r in results for c in r.counterexamples}
     caveats = [(r, "; ".join(qualifiers.caveats(r))) for r in results]
     undecided = Verdict.INCONCLUSIVE
     always = {
-        "newly found": [row(r, c.id, qualifiers.size_text(c)) for r, c in new],
+        "newly found": [row(r, c.id, sizes[c.id]) for r, c in new],
         "still broken": [row(r, id_, sizes.get(id_, "")) for r, id_, fails in stored if fails],
         "fixed, and kept as regressions": [row(r, id_) for r, id_, fails in stored if not fails],
     }
     if_any: dict[str, list[tuple[str, ...]]] = {
-        "undecided": [row(r, qualifiers.extent(r)) for r in results if r.verdict is undecided],
+        "undecided": [row(r, qualifiers.extent(r)) for r in run if r.verdict is undecided],
         "with caveats": [row(r, said) for r, said in caveats if said and r.verdict != undecided],
         "not replayed unless named, as they run outside code": [("", name) for name in left_out],
+        "not replayed, as their axiom is not loaded": _how_to_load(unloaded),
     }
     sections = always | {title: rows for title, rows in if_any.items() if rows}
     blocks = [f"{title}: {len(rows)}\n{columns(rows)}".rstrip() for title, rows in sections.items()]
@@ -74,7 +85,7 @@ def counterexample(found: Counterexample, width: int | None = None) -> str:
     """A proof that can be checked on paper."""
     case, panels = found.case, found.violation.panels
     steps = [_step(case, panel) for panel in panels]
-    steps.insert(phrases.change_step(panels), phrases.changes(case))
+    steps.insert(phrases.change_step(panels), phrases.changes(case, panels))
     lines = [*(line for step in steps for line in step), ("so", found.violation.summary)]
     lines += [("note", note) for note in qualifiers.case_notes(found)]
     title = f"{phrases.headline(found)}    [{found.id}: {qualifiers.size_text(found)}]"
@@ -118,6 +129,35 @@ def columns(rows: Sequence[Sequence[object]], width: int | None = None) -> str:
     return "\n".join(map(str.rstrip, lines))
 
 
+def _is_comparison(result: Result) -> bool:
+    """One that is claimed is reported as any other claim is."""
+    return bool(compared_with(result.axiom)) and not result.claimed
+
+
+def _comparison(results: Report) -> str:
+    """The case on which two methods disagree, or how far none was found."""
+    (result,) = results
+    if result.counterexample:
+        return counterexample(result.counterexample)
+    outcome = "no disagreement was found" if result.verdict is Verdict.UNREFUTED else result.verdict
+    said = f"{result.method} and {compared_with(result.axiom)}: {outcome}"
+    lines = [f"{said} ({qualifiers.extent(result)})", *qualifiers.defaults_key(results)]
+    return "\n".join(map(paragraph, lines))
+
+
+def _how_to_load(cases: Sequence[Counterexample]) -> list[tuple[str, ...]]:
+    """A row for each case, with the command that replays it if there can be one."""
+    rows: list[tuple[str, ...]] = []
+    for found in cases:
+        method = phrases.method_argument(found.method, found.origin)
+        how = "in Python, call replay(method, axioms=[axiom], reports=...)"
+        if method and (axiom := phrases.axiom_argument(found)):
+            folder = found.address.folder if found.address else None
+            how = Unbroken(phrases.command("replay", method, "--axiom", axiom, folder=folder))
+        rows.append(("", found.method, found.axiom, found.id, how))
+    return rows
+
+
 def _fails(result: Result) -> bool:
     return result.breaks_claim or result.leaves_claim_undecided
 
@@ -148,7 +188,7 @@ def _listing(results: Report, brief: Sequence[Result]) -> str:
     findings = [
         _Line(
             (r.axiom, found.violation.verdict + "*" * r.claimed, phrases.show_command(*address)),
-            [*qualifiers.size_parts(found), *qualifiers.caveats(r)],
+            [*qualifiers.size_parts(found), *qualifiers.caveats_after_size(r, found)],
         )
         for r in brief
         for found in r.counterexamples
@@ -190,7 +230,7 @@ def _grids(results: Report) -> str:
         blocks.append(grid(methods[:count]))
         methods = methods[count:]
     blocks.append(_footnotes(letters))
-    key = [qualifiers.CLAIM_KEY, *qualifiers.CELL_KEY, *qualifiers.defaults_key(results)]
+    key = [qualifiers.CLAIM_KEY, *qualifiers.cell_key(results), *qualifiers.defaults_key(results)]
     blocks.append("\n".join(map(paragraph, [*key, *_how_to_show(results)])))
     return "\n\n".join(filter(None, blocks))
 

@@ -16,7 +16,7 @@ _LINE_HEIGHT, _MOST_LINES = 1.4, 8
 def figure(found: Counterexample, size: float = 12) -> Picture:
     """The steps, with captions in type of this size."""
     case, panels = found.case, found.violation.panels
-    drawn = pictures(found) or [_placeholder(phrases.too_large(case))] * len(panels)
+    drawn = pictures(found) or [_placeholder(phrases.too_large(case, panels))] * len(panels)
     column = max([_LEAST_COLUMN if panels[1:] else 300, *(picture.width for picture in drawn)])
     between = 6.3 * size
     changes = [phrases.change_before(case, panels, position) for position in range(len(panels))]
@@ -54,8 +54,10 @@ def stacked(drawn: list[Picture]) -> bool:
 def _rows(changes: list[list[str]], drawn: list[Picture]) -> list[list[int]]:
     """The positions of the steps in each row."""
     rows: list[list[int]] = []
+    most = 3 if len(drawn) > 4 and drawn[0].width < _WIDE * 2 / 3 else 2
     for position, (change, picture) in enumerate(zip(changes, drawn, strict=True)):
-        if not rows or rows[-1][1:] or picture.width > _WIDE or (change and stacked(drawn)):
+        is_full = not rows or len(rows[-1]) == most
+        if is_full or picture.width > _WIDE or (change and stacked(drawn)):
             rows.append([])
         rows[-1].append(position)
     return rows

@@ -1,13 +1,14 @@
 """The steps of a counterexample as pictures, all on one layout."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
-from itertools import combinations, count
+from itertools import chain, combinations, count, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from ....methods.graphs.clustering import Clustering, restricted
 from ....methods.graphs.graph import Edge, Graph
 from ....methods.graphs.numbers import Exact, exact
 from ...model.case import Case
@@ -54,25 +55,50 @@ class _Cluster(NamedTuple):
 
 
 def pictures(found: Counterexample) -> list[Picture]:
-    """One for each panel, or none if the case is too large."""
+    """One for each panel, or none if some graph of the case is too large."""
     case, panels = found.case, found.violation.panels
-    graphs = [case.graph, case.edited_graph or case.graph]
-    if case.graph.n > MOST_NODES or max(len(graph.edges) for graph in graphs) > MOST_EDGES:
+    graphs = [case.graph, *(phrases.panel_graph(case, panel) for panel in panels)]
+    if any(graph.n > MOST_NODES or len(graph.edges) > MOST_EDGES for graph in graphs):
         return []
-    union = Graph.of(case.graph.n, graphs[0].edges + graphs[1].edges)
-    clusterings = [tuple(filter(None, panel.clustering or ())) for panel in panels]
-    annotated = any(g.weights or g.node_weights or not _names_fit(g) for g in graphs)
-    length = _ANNOTATED_EDGE if annotated else _EDGE
-    if case.edits and any(graph.weights for graph in graphs):
-        length = _REWEIGHED_EDGE
-    places = [place * length for place in layout(union, clusterings)]
+    scene = _Scene(case, panels, graphs)
     drawings: list[list[Shape]] = []
     earlier: list[_Cluster] = []
-    for panel, clustering in zip(panels, clusterings, strict=True):
-        clusters = _numbered(clustering, earlier)
+    for panel in panels:
+        clusters = _numbered(_clustering(panel), earlier)
         earlier += clusters
-        drawings.append(_Step(case, panel, clusters, places, union.edges).shapes())
+        drawings.append(_Step(scene, panel, clusters).shapes())
     return framed(drawings, margin=6)
+
+
+class _Scene:
+    """What the steps have in common: the first graph, and a place for every node of any of them."""
+
+    def __init__(self, case: Case, panels: Sequence[Panel], graphs: list[Graph]) -> None:
+        self.case, self.weighted = case, any(graph.weights for graph in graphs)
+        n = max(graph.n for graph in graphs)
+        self.union = Graph.of(n, (edge for graph in graphs for edge in graph.edges))
+        # Steps with no node in common, such as a graph and its quotient, each fill the frame.
+        members = [range(case.graph.n), *(phrases.panel_nodes(case, panel) for panel in panels)]
+        self.parts = Graph.of(n, chain(*map(pairwise, members))).components()
+        self.places = [0j] * n
+        length = self._edge_length(graphs)
+        for nodes in self.parts:
+            clusterings = [restricted(_clustering(panel), nodes) for panel in panels]
+            places = np.array(layout(self.union.subgraph(nodes), clusterings)) * length
+            middle = complex(places.real.max(), places.imag.max()) / 2 * (len(self.parts) > 1)
+            for node, place in zip(nodes, places - middle, strict=True):
+                self.places[node] = complex(place)
+
+    def _edge_length(self, graphs: list[Graph]) -> int:
+        """Longer where there is more to write beside the edges and nodes."""
+        if self.weighted and len({frozenset(graph.weighted_edges) for graph in graphs}) > 1:
+            return _REWEIGHED_EDGE
+        annotated = self.weighted or any(g.node_weights or not _fit(g.names) for g in graphs)
+        return _ANNOTATED_EDGE if annotated else _EDGE
+
+
+def _clustering(panel: Panel) -> Clustering:
+    return tuple(filter(None, panel.clustering or ()))
 
 
 def _numbered(clustering: Sequence[tuple[int, ...]], before: list[_Cluster]) -> list[_Cluster]:
@@ -90,8 +116,9 @@ def _numbered(clustering: Sequence[tuple[int, ...]], before: list[_Cluster]) -> 
     return [_Cluster(new, numbers[new] if new in numbers else next(fresh)) for new in clustering]
 
 
-def _names_fit(graph: Graph) -> bool:
-    return all(len(phrases.printable(name)) <= _LONGEST_INSIDE for name in graph.names)
+def _fit(names: Iterable[Hashable]) -> bool:
+    """Whether each can be written inside its node."""
+    return all(len(phrases.printable(name)) <= _LONGEST_INSIDE for name in names)
 
 
 def _short(value: object) -> str:
@@ -102,23 +129,23 @@ def _short(value: object) -> str:
 class _Step:
     """Draws one panel. Each annotation takes the free spot that is furthest from the rest."""
 
-    def __init__(
-        self,
-        case: Case,
-        panel: Panel,
-        clusters: list[_Cluster],
-        places: list[complex],
-        edges: Sequence[Edge],
-    ) -> None:
+    def __init__(self, scene: _Scene, panel: Panel, clusters: list[_Cluster]) -> None:
+        first, places = scene.case.graph, scene.places
         self.panel, self.clusters, self.places = panel, clusters, places
-        self.graph = phrases.panel_graph(case, panel)
-        self.names_fit = _names_fit(self.graph)
-        self.present = set(phrases.panel_nodes(case, panel))
-        self.old = {(u, v): w for u, v, w in case.graph.weighted_edges}
-        self.new = {(u, v): w for u, v, w in self.graph.weighted_edges}
-        self.weighted = bool(case.graph.weights or (case.edited_graph or case.graph).weights)
+        self.graph, self.weighted = phrases.panel_graph(scene.case, panel), scene.weighted
+        self.present = set(phrases.panel_nodes(scene.case, panel))
+        near = {v for part in scene.parts if self.present.intersection(part) for v in part}
+        near = near or set(range(first.n))
+        #: The first graph's nodes, which are faint if they are left out, and those that are added.
+        self.own = sorted(near.intersection(range(first.n)))
+        self.added = sorted(self.present.difference(self.own))
+        self.new = {(u, v): w for u, v, w in self.graph.weighted_edges if {u, v} <= near}
+        #: A graph on other nodes altogether is no edit of the first, so nothing in it is marked.
+        self.old = {(u, v): w for u, v, w in first.weighted_edges} if self.own else self.new
+        edges = [edge for edge in scene.union.edges if near.issuperset(edge)]
         #: Segments to stay away from. A node is one of length 0.
-        self.taken = [(places[u], places[v]) for u, v in edges] + [(p, p) for p in places]
+        self.taken = [(places[u], places[v]) for u, v in edges]
+        self.taken += [(places[node], places[node]) for node in sorted(near)]
         self.loops = {u: self._loop(u) for u, v in edges if u == v}
 
     def shapes(self) -> list[Shape]:
@@ -129,7 +156,8 @@ class _Step:
             *map(self._edge, edges),
             *(shape for edge in edges for shape in self._edge_label(edge)),
             *centres,
-            *(shape for node in range(self.graph.n) for shape in self._node(node)),
+            *self._nodes(self.own, INK),
+            *self._nodes(self.added, _EDIT if self.own else INK),
         ]
 
     @cached_property
@@ -158,7 +186,10 @@ class _Step:
 
     def _edge_label(self, edge: Edge) -> Iterator[Shape]:
         (u, v), colour = edge, self._edge_colour(edge)
-        text = _edge_text(self.old.get(edge), self.new.get(edge), self.weighted)
+        old = self.old.get(edge)
+        # An edge that goes with a node that is left out has not been edited.
+        new = self.new.get(edge, old if colour == FAINT else None)
+        text = _edge_text(old, new, self.weighted)
         if not text:
             return
         label = Text(0, text, 11, INK if colour == GREY else colour, bold=colour == _EDIT)
@@ -189,14 +220,22 @@ class _Step:
             yield Disc(at, 6, PAPER, INK, 2.2)
             yield Disc(at, 2.2, INK)
 
-    def _node(self, node: int) -> Iterator[Shape]:
+    def _nodes(self, nodes: list[int], outline: str) -> Iterator[Shape]:
+        names_fit = _fit(self.graph.names[node] for node in nodes)
+        for node in nodes:
+            yield from self._node(node, outline, names_fit)
+
+    def _node(self, node: int, outline: str, name_fits: bool) -> Iterator[Shape]:
         at, name = self.places[node], self.graph.names[node]
         homes = [cluster for cluster in self.clusters if node in cluster.nodes]
         ink = INK if node in self.present else FAINT
         fill = tint(homes[0].colour, 0.42) if homes else PAPER
-        yield Disc(at, _NODE, fill, ink, dashed=node not in self.present)
+        if outline == _EDIT:
+            yield Disc(at, _NODE, fill, _EDIT, width=2.6)
+        else:
+            yield Disc(at, _NODE, fill, ink, dashed=node not in self.present)
         notes = []
-        if self.names_fit:
+        if name_fits:
             yield Text(at, phrases.printable(name), colour=ink)
         else:
             notes.append(_short(name))
