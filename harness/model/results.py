@@ -224,9 +224,14 @@ class Counterexample:
         return self.digest[:8]
 
     @property
-    def rank(self) -> tuple[int, tuple[int, ...], bool]:
-        """Lower for a better counterexample: a stronger verdict, then smaller, then proven so."""
-        return self.violation.verdict.rank, self.case.size, self.minimal != "proven"
+    def rank(self) -> tuple[int, tuple[int, ...], bool, bool]:
+        """Lower for a better counterexample: a stronger verdict, then smaller, then proven so.
+
+        A proof for all graphs is better than one for a class.
+        """
+        is_proven = self.minimal == "proven"
+        is_of_class = is_proven and bool(self.among)
+        return self.violation.verdict.rank, self.case.size, not is_proven, is_of_class
 
     def to_json(self) -> dict[str, Any]:
         optional = {

@@ -80,7 +80,7 @@ def test_each_line_has_its_own_qualifiers_in_place_or_as_footnotes(stored):
 
 def test_a_case_is_in_full_if_it_is_unstored_named_or_alone(stored):
     assert proofs(text.report(REPORT)) == ["no-crash", "richness", *["fixed-point"] * 2, "optimal"]
-    assert proofs(text.report(stored, named=["optimal"])) == ["no-crash", "optimal"]
+    assert proofs(text.report(stored, all_named=True)) == proofs(text.report(REPORT))
     assert proofs(text.report(replace(stored, results=stored.results[2:4]))) == ["optimal"]
 
 
