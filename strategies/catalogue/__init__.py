@@ -4,12 +4,11 @@ import lzma
 from functools import cache
 from importlib.resources import files
 
-from ...methods.errors import InputError
 from ...methods.graphs.numbers import Integers
 from . import nauty
 
-#: Graphs ship with the package up to here, and can be streamed for one size more.
-MAX_NODES, STREAMED_NODES = 9, 10
+#: Graphs ship with the package up to here.
+MAX_NODES = 9
 #: The number of graphs on 0, 1, 2, ... nodes (OEIS A000088).
 COUNTS = (1, 1, 2, 4, 11, 34, 156, 1_044, 12_346, 274_668, 12_005_168)
 
@@ -28,18 +27,3 @@ def planar_graphs(n: int) -> Integers:
 
 def _shipped(n: int, file: str) -> Integers:
     return nauty.as_codes(n, lzma.decompress(files(__name__).joinpath(file).read_bytes()))
-
-
-def require_size(n: int) -> None:
-    """Refuse a walk that could not be finished."""
-    if not 0 <= n <= STREAMED_NODES:
-        raise InputError(
-            f"a walk over all graphs goes to between 0 and {STREAMED_NODES} nodes, not {n}"
-        )
-    if n > MAX_NODES:
-        nauty.require("geng")
-
-
-def streamed(n: int, part: int, parts: int) -> Integers:
-    """One of `parts` disjoint shares of the graphs on n nodes, made by nauty's geng."""
-    return nauty.as_codes(n, nauty.run("geng", str(n), f"{part}/{parts}"))

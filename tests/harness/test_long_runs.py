@@ -17,6 +17,7 @@ from graphaxioms.harness.search import walk
 from graphaxioms.harness.store import corpus
 from graphaxioms.methods import InputError
 from graphaxioms.strategies import catalogue
+from graphaxioms.strategies.classes import listing
 
 WALK = {"axioms": ["standard-consistency"], "examples": 0, "corpus": False}
 
@@ -112,9 +113,9 @@ def test_a_stopped_walk_is_resumed_only_for_the_very_same_built_in_method(tmp_pa
 
 
 def test_a_size_with_graphs_missing_is_never_covered(monkeypatch):
-    whole = catalogue.all_graphs
-    monkeypatch.setattr(catalogue, "all_graphs", lambda n: whole(n)[: 30 if n == 5 else None])
-    with pytest.raises(InputError, match="30 graphs on 5 nodes, not 34"):
+    some = listing.Listing(catalogue.COUNTS, lambda n: catalogue.all_graphs(n)[:30])
+    monkeypatch.setattr(listing.Listing, "shards", staticmethod(some.shards))
+    with pytest.raises(InputError, match="30 graphs on 5 nodes were listed, not 34"):
         check("cpm", exhaustive=5, **WALK)
 
 

@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import Executor as Futures
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from types import SimpleNamespace
 
@@ -18,7 +19,7 @@ from graphaxioms.harness.execution.executor import Executor
 from graphaxioms.harness.execution.pool import Pool
 from graphaxioms.harness.execution.shipping import Target
 from graphaxioms.harness.execution.subject import Subject
-from graphaxioms.harness.model.events import silent
+from graphaxioms.harness.model.events import Progress, silent
 from graphaxioms.harness.search import probe, walk
 from graphaxioms.harness.search.cell import Coverage
 from graphaxioms.harness.search.hangs import prober_for
@@ -30,6 +31,7 @@ from graphaxioms.methods.errors import OutsideDomain, TooLarge
 from graphaxioms.methods.graphs import codes
 from graphaxioms.methods.graphs.clustering import singletons
 from graphaxioms.strategies import catalogue
+from graphaxioms.strategies.classes.listing import Listing, Shard
 
 #: Graphs on four nodes, by their degrees.
 EDGE, STAR, PATH, TRIANGLE = (0, 0, 1, 1), (1, 1, 1, 3), (1, 1, 2, 2), (0, 2, 2, 2)
@@ -101,14 +103,20 @@ def test_a_later_shard_can_hold_a_smaller_case(at_once, monkeypatch):
 
     every, streamed = catalogue.all_graphs, at_once == "streamed"
 
-    def path_last(n, part, parts):
+    def path_last(n):
         is_path = [degrees(codes.decode_graph(n, code)) == PATH for code in every(n).tolist()]
-        return every(n)[np.argsort(is_path, kind="stable")][part::parts]
+        shapes = every(n)[np.argsort(is_path, kind="stable")]
+        return shapes[np.argsort(np.bitwise_count(shapes), kind="stable")]
 
-    monkeypatch.setattr(catalogue, "MAX_NODES", 3 if streamed else 4)
-    monkeypatch.setattr(catalogue, "all_graphs", lambda n: every(min(n, catalogue.MAX_NODES)))
-    monkeypatch.setattr(catalogue, "streamed", path_last)
-    monkeypatch.setattr(walk, "_STREAMED_SHARDS", 11 if streamed else 1)
+    def as_nauty_does(n, step):
+        """A shard then says nothing of the edges in later ones, which here are fewer."""
+        shapes = sorted(
+            every(n), key=lambda code: degrees(codes.decode_graph(n, int(code))) == PATH
+        )
+        return [Shard(n, k, 0, partial(np.array, [code])) for k, code in enumerate(shapes)]
+
+    in_order = Listing(catalogue.COUNTS, path_last).shards
+    monkeypatch.setattr(Listing, "shards", staticmethod(as_nauty_does if streamed else in_order))
     monkeypatch.setattr(walk, "_GRAPHS_AT_ONCE", dict.fromkeys(Effort, 4 if streamed else at_once))
     odd = {EDGE: whole, (1, 1, 1, 1): whole, (0, 1, 1, 2): raising(OutsideDomain)}
     (result,) = walked(planted(odd, usual=apart), "refinement-consistency")
@@ -160,7 +168,7 @@ def test_a_size_on_which_time_runs_out_is_not_covered(monkeypatch):
 
 
 def stop_near_the_end(event):
-    if "4 nodes" in event.doing and event.done > 0.7:
+    if isinstance(event, Progress) and "4 nodes" in event.doing and event.done > 0.7:
         raise KeyboardInterrupt
 
 

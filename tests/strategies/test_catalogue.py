@@ -1,13 +1,11 @@
 """The catalogue holds each graph once."""
 
-import shutil
 from collections import Counter
 
 import networkx as nx
 import numpy as np
 import pytest
 
-from graphaxioms.methods import InputError
 from graphaxioms.methods.graphs import codes
 from graphaxioms.strategies import catalogue
 
@@ -37,15 +35,3 @@ def test_larger_sizes_have_the_known_counts_and_are_closed_under_complement(n, c
     assert len(set(graphs.tolist())) == count == catalogue.COUNTS[n]
     assert edges == sorted(edges)
     assert Counter(edges) == Counter(codes.pair_count(n) - m for m in edges)
-
-
-@pytest.mark.skipif(not (shutil.which("geng") or shutil.which("nauty-geng")), reason="needs nauty")
-def test_streamed_shares_add_up_to_the_catalogue():
-    shares = np.concatenate([catalogue.streamed(8, part, 7) for part in range(7)])
-    assert sorted(shares) == sorted(catalogue.all_graphs(8))
-
-
-def test_a_missing_geng_is_named(monkeypatch):
-    monkeypatch.setenv("PATH", "")
-    with pytest.raises(InputError, match="nauty"):
-        catalogue.require_size(10)

@@ -142,7 +142,7 @@ def test_a_class_is_a_value(among):
 
 
 def test_a_predicate_is_left_for_the_caller_to_apply():
-    own = classes.of_predicate("mine.py:odd", lambda graph: 1 / 0)
+    own = classes.named("mine.py:odd")
     assert (own.needs_filter, classes.ALL.needs_filter) == (True, False)
     assert listed(own, 4) == catalogue.all_graphs(4).tolist()
     assert own != replace(own, contains=bool)
