@@ -7,6 +7,9 @@ from table import AXIOMS, SMALLEST, VERDICTS
 
 from graphaxioms.harness import check
 from graphaxioms.harness.store import corpus
+from graphaxioms.methods.method import CONSISTENCY
+
+SCREENED = {*CONSISTENCY, "fixed-point"}
 
 
 def test_the_command_computes_the_table_and_stores_what_is_committed(cli, tmp_path):
@@ -16,7 +19,8 @@ def test_the_command_computes_the_table_and_stores_what_is_committed(cli, tmp_pa
     assert {cell: result["verdict"] for cell, result in results.items()} == VERDICTS
     for result in results.values():
         if result["verdict"] == "unrefuted":
-            assert result["exhaustive_up_to"] == 7
+            is_cheap = result["method"] == "cpm" and result["axiom"] in SCREENED
+            assert result["exhaustive_up_to"] == 7 + is_cheap
         elif result["verdict"] == "refuted":
             found = result["counterexample"]
             assert found["minimal"] == "proven"

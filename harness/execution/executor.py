@@ -219,7 +219,8 @@ class Executor:
             with suppress(InputError, MethodFault):
                 list(self._send(partial(_make, call), Patience.LONG))
             if position == len(calls) and call is _WARM_UP:
-                self.limits.overhead = time.monotonic() - began
+                took = time.monotonic() - began
+                self.limits.overhead = min(took, self.limits.overhead or took)
         running.note_memory()
 
     def _send(self, job: Job[Value], patience: Patience) -> Iterator[Value]:
@@ -228,7 +229,9 @@ class Executor:
         try:
             with suppress(ConnectionError):  # the wait below finds out why
                 interrupt_from = self.interrupt_from if patience is Patience.SHORT else None
-                request = worker.Request(job, patience, self.too_many_nodes, interrupt_from)
+                request = worker.Request(
+                    job, patience, self.too_many_nodes, interrupt_from, self.limits.overhead
+                )
                 running.line.send_bytes(cloudpickle.dumps(request))
             while not isinstance(message := self._receive(running, patience), worker.Ended):
                 if isinstance(message, worker.Question):

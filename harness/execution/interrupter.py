@@ -7,7 +7,6 @@ deaf to this, and is still killed from outside.
 
 import gc
 import signal
-import time
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -16,10 +15,9 @@ from .board import Board
 from .limits import OUT_OF_TIME
 from .subject import Call, Outcome
 
-#: A call may compute for this many times as long as the mean one, and at least for these seconds.
-_MEAN_CALLS, _LEAST_SECONDS = 30, 0.005
-#: It gets as much again for each time this many nodes and edges.
-_ITEMS = 30
+#: A call may compute for this many times as long as one on the smallest of graphs takes, and at
+#: least for these seconds. It gets as much again for each time this many nodes and edges.
+_SMALL_CALLS, _LEAST_SECONDS, _ITEMS = 20, 0.005, 30
 
 
 class _Interrupted(BaseException):
@@ -28,23 +26,23 @@ class _Interrupted(BaseException):
 
 class Interrupter:
     def __init__(self, board: Board) -> None:
-        self._board, self._began, self._seconds = board, time.process_time(), 0.0
+        self._board, self._seconds = board, 0.0
         self._armed = self._rang = False
         self._left, self._interrupted = 0.0, set[Call]()
         gc.callbacks.append(self._pause)
 
-    def adjust(self) -> None:
-        """Set the limit from the calls so far."""
-        mean = (time.process_time() - self._began) / max(1, self._board.serial)
-        self._seconds = max(_LEAST_SECONDS, _MEAN_CALLS * mean)
+    def adjust(self, overhead: float) -> None:
+        """Set the limit from the seconds of a call on the smallest of graphs."""
+        self._seconds = max(_LEAST_SECONDS, _SMALL_CALLS * overhead)
         signal.signal(signal.SIGVTALRM, self._ring)
 
     def run(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
         """Raises the fault of a hang if the time runs out, whatever the action makes of that."""
         if call not in self._interrupted:
             items = call.graph.n + len(call.graph.edges)
+            seconds = self._seconds * (1 + items / _ITEMS)
             with suppress(_Interrupted):
-                return self._timed(action, self._seconds * (1 + items / _ITEMS))
+                return self._timed(action, seconds)
             self._interrupted.add(call)
         raise FatalFault("terminates", "hang", OUT_OF_TIME)
 

@@ -58,6 +58,8 @@ class Request(NamedTuple):
     too_many_nodes: float
     #: The nodes and edges from which a call that seems to hang is interrupted, as a hang is known.
     interrupt_from: tuple[float, float] | None
+    #: The seconds of a call on the smallest of graphs.
+    overhead: float
 
 
 class Yielded(NamedTuple):
@@ -92,7 +94,7 @@ class _WatchedSubject(Subject):
     def take(self, request: Request) -> None:
         self._request = request
         if request.interrupt_from:
-            self._interrupter.adjust()
+            self._interrupter.adjust(request.overhead)
 
     def answer_elsewhere(
         self, graph: Graph, seed: int, hash_seed: int, expected: Clustering
@@ -134,7 +136,7 @@ class _WatchedSubject(Subject):
         )
 
     def _attempt(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
-        graph, (_, patience, too_many, interrupt_from) = call.graph, self._request
+        graph, (_, patience, too_many, interrupt_from, _) = call.graph, self._request
         if graph.n >= too_many:
             raise TooLarge(
                 f"a call on {too_many:,} nodes passed a limit, and the method seems slow and not "

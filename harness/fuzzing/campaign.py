@@ -115,7 +115,9 @@ class Campaign:
         groups = [
             (table, group)
             for table in self._asked
-            for group in together(table.executor.target.method, table.cells.values())
+            for group in together(
+                table.executor.target.method, table.cells.values(), claims_apart=True
+            )
         ]
         replays = [_Round(table, group, Plan(table.stored, replay=True)) for table, group in groups]
         unclaimed = deque(due for due in replays if not due.table.cells[due.axioms[0]].claimed)

@@ -27,8 +27,8 @@ from .tally import Finding, Stage
 _SHRINK_ROUNDS = (5, 10, 20, 40, 80)
 #: A method that keeps passing limits for no reason that can be found is taken to be slow.
 _MOST_WARM_UPS = 5
-#: A search goes on beside a call that has taken this share of the timeout.
-_LINGERING = 0.4
+#: A search goes on beside a call that has taken this share of the timeout, and at least this long.
+_LINGERING, _LEAST_LINGERING_SECONDS = 0.4, 0.3
 
 
 def prober_for(executor: Executor) -> Prober:
@@ -50,6 +50,7 @@ def examine(prober: Prober, stop: Stopped, patience: Patience) -> None:
             return
         if stop.early:
             executor.wary = False
+            executor.incidents.append("a call was stopped as it looked like a hang, and made again")
             return
         with executor.fresh() as fresh:
             _examine(prober, fresh, stop, patience)
@@ -101,7 +102,9 @@ def _has_begun_vigil(prober: Prober, crew: Crew, stop: Stopped) -> bool:
         return True
     with ExitStack() as stack:
         stack.callback((vigil := Vigil(crew, _call_of(case))).close)
-        if wait([vigil.outcome], _LINGERING * crew.limits.timeout).done:
+        if wait(
+            [vigil.outcome], max(_LINGERING * crew.limits.timeout, _LEAST_LINGERING_SECONDS)
+        ).done:
             return False
         stack.pop_all()
     if prober.vigil:

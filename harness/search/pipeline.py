@@ -76,16 +76,20 @@ def run(row: Row, plan: Plan, listener: Listener = silent) -> list[Result]:
             executor = Executor(row.target)  # a method may refuse to be loaded many times at once
 
 
-def together(method: Method, cells: Iterable[Cell]) -> list[tuple[Axiom, ...]]:
+def together(
+    method: Method, cells: Iterable[Cell], claims_apart: bool = False
+) -> list[tuple[Axiom, ...]]:
     """The axioms that are searched side by side, on the same inputs and at the same pace.
 
     The checks come first, since until a hang is known every search would wait for it. They share
-    their calls, so claims among them go apart only if an outside objective might starve them.
+    their calls, so claims among them go apart only on request, or if an outside objective might
+    starve them.
     """
+    claims_apart |= bool(method.aim and method.aim.outside)
     groups = defaultdict[tuple[Inputs, bool], list[Axiom]](list)
     for cell in sorted(cells, key=lambda c: (not isinstance(c.axiom, Check), not c.claimed)):
         if cell.asked and not cell.axiom.excuse(method):
-            shares = isinstance(cell.axiom, Check) and not (method.aim and method.aim.outside)
+            shares = isinstance(cell.axiom, Check) and not claims_apart
             groups[cell.axiom.inputs(method), cell.claimed or shares].append(cell.axiom)
     return list(map(tuple, groups.values()))
 
@@ -250,15 +254,13 @@ class Pipeline:
             findings.add(
                 draw(search.of(*axioms), nodes, plan.examples, next(seeds), known, plan.steered)
             )
-            found = before != [cells[axiom].tally.firm for axiom in axioms]
-            findings.shrink()
-            return found
+            return before != [cells[axiom].tally.firm for axiom in axioms]
 
-        findings.shrink()
         while axioms := findings.unsettled(search.axioms):
             known = {(axiom, f.kind) for axiom in axioms for f in cells[axiom].tally.firm}
             if not has_found(axioms, (least, most), known):
                 break
+        findings.shrink()  # only now, so that it takes no time from the search for other faults
         for axiom in search.axioms:
             cell = cells[axiom]
             while cell.tally.settles(axiom) and axiom != Terminates():
@@ -266,6 +268,7 @@ class Pipeline:
                 fewer = min(most, cell.tally.firm[0].case.graph.n - 1)
                 if fewer < fewest or not has_found([axiom], (fewest, fewer)):
                     break
+                findings.shrink()
 
 
 def _suited(graph: Graph, inputs: Inputs) -> Graph:

@@ -69,11 +69,11 @@ def test_a_narrowed_domain_is_said_and_counts_only_its_own_cases():
     assert "connected graphs only" in result.notes
 
 
-def test_the_smallest_connected_case_is_not_called_smallest():
+def test_the_smallest_connected_case_is_called_no_more_than_that():
     settings = WALK | {"exhaustive": 7}
     (result,) = check("ikc", axioms=["fixed-point"], domain="connected", **settings)
     assert result.counterexample.case.size[:2] > (4, 2)
-    assert result.counterexample.minimal == "local"
+    assert (result.counterexample.minimal, result.counterexample.among) == ("proven", "connected")
 
 
 def test_a_built_in_domain_cannot_be_widened():

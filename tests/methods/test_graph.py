@@ -8,6 +8,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from graphaxioms.methods import Graph, get
+from graphaxioms.strategies.draws import weighted_graphs
 
 PAIRS = st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)))
 HEAVY = Graph(2, ((0, 1),), (5,), ("a", "b"), node_weights=(Fraction(1, 2), 3))
@@ -42,3 +43,17 @@ def test_a_function_is_not_given_the_node_weights_that_it_is_said_to_ignore():
         return {node: G.nodes[node].get("weight", 0) for node in G}
 
     assert get(by_weight).clusterings(HEAVY) == [[{"a", "b"}]]
+
+
+@given(weighted_graphs(), st.randoms())
+def test_the_networkx_copy_is_what_adding_each_edge_would_give(graph, random):
+    edges = random.sample(graph.weighted_edges, len(graph.edges))
+    graph = replace(graph.with_edges(edges), labels=tuple(random.sample(range(50), graph.n)))
+    expected = nx.empty_graph(graph.labels)
+    for u, v, weight in edges:
+        data = {"weight": float(weight)} if graph.weights else {}
+        expected.add_edge(graph.labels[u], graph.labels[v], **data)
+    copy = graph.to_networkx()
+    assert nx.utils.graphs_equal(copy, expected)
+    assert [(v, list(copy[v])) for v in copy] == [(v, list(expected[v])) for v in expected]
+    assert all(copy[u][v] is copy[v][u] for u, v in copy.edges)
