@@ -14,6 +14,7 @@ from ...methods.method import Origin
 from ..model.case import Case
 from ..model.results import (
     AGREES_WITH,
+    CONNECTED_ONLY,
     Counterexample,
     Panel,
     Report,
@@ -176,13 +177,23 @@ def method_argument(name: str, origin: Origin | None) -> str | None:
     """The METHOD text that loads a method. None if no text does, as for a closure."""
     if origin and not origin.importable:
         return None
-    if origin and origin.source.endswith(".py") and not origin.parameters:
-        return f"{origin.source}:{origin.function}"
-    return with_source(name, origin.source if origin else None)
+    if origin and origin.source.endswith(".py"):  # its name lacks the file's folder
+        return ":".join([origin.source, origin.function, *map("=".join, origin.parameters)])
+    return name
+
+
+def declared(found: Counterexample) -> dict[str, str | bool]:
+    """What must be said of its method once more to judge it, as keywords of `methods.get`."""
+    said: dict[str, str | bool] = {}
+    if CONNECTED_ONLY in found.notes:
+        said["domain"] = "connected"
+    if found.origin and found.origin.clusters and found.origin.weighted:
+        said["weighted"] = True
+    return said
 
 
 def axiom_argument(found: Counterexample) -> str | None:
-    """The same for its axiom, after `--axiom`."""
+    """The text for `--axiom` that loads its axiom. None if no text does."""
     origin = found.axiom_origin
     if other := compared_with(found.axiom):
         return (text := method_argument(other, origin)) and AGREES_WITH + text

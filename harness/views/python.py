@@ -46,7 +46,7 @@ from ..axioms.graph.series import Series
 from ..axioms.implementation.faults import REPEATS
 from ..execution.limits import PATIENCE, TIMEOUT
 from ..execution.subject import SEEDS
-from ..model.results import CONNECTED_ONLY, NEEDS_SETTINGS, Counterexample
+from ..model.results import CONNECTED_ONLY, NEEDS_SETTINGS, Counterexample, compared_with
 from . import phrases
 
 _WIDTH = 92
@@ -103,10 +103,12 @@ if from_file and "PYTHONHASHSEED" not in os.environ:
     os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 """
 _BY_HAND = """
-function = None  # importing is not enough, so make it and set it up as you did for the check
-if function is None:
-    raise SystemExit("set `function` in this script, and run it again")
+{name} = None  # {advice}
+if {name} is None:
+    raise SystemExit("set `{name}` in this script, and run it again")
 """
+_AS_BEFORE = "importing is not enough, so make it and set it up as you did for the check"
+_IMPORT_GET = "from graphaxioms.methods import get"
 
 
 def counterexample(found: Counterexample) -> str:
@@ -124,24 +126,43 @@ def counterexample(found: Counterexample) -> str:
 
 
 def _through_the_judge(found: Counterexample) -> str:
-    origin = found.origin
-    method = found.method
-    if origin and origin.source.endswith(".py"):  # its name lacks the file's folder
-        method = ":".join([origin.source, origin.function, *map("=".join, origin.parameters)])
-    head, method = "from graphaxioms.harness import judge\n", repr(method)
-    if origin and not origin.importable:
-        head, method = head + _BY_HAND, "function"
-    elif origin and origin.folder != ".":
-        head = f"import sys\n\n{head}\n{_look_in(origin)}"
-    if CONNECTED_ONLY in found.notes:
-        head = f"from graphaxioms.methods import get\n{head}"
-        method = f'get({method}, domain="connected")'
+    """The script names the code and `judge` imports it, so nothing is imported to print it."""
+    origin, imports = found.origin, ["from graphaxioms.harness import judge"]
+    packages = (o for o in (origin, found.axiom_origin) if o and o.importable and o.folder != ".")
+    setup = list(dict.fromkeys(map(_look_in, packages)))
+    if setup:
+        imports.insert(0, "import sys\n")
+    if text := phrases.method_argument(found.method, origin):
+        method = repr(text)
+    else:
+        method = "function"
+        setup.append(_by_hand(method, _AS_BEFORE))
+    if text := phrases.axiom_argument(found):
+        axiom = repr(text)
+    elif compared_with(found.axiom):
+        axiom = "Agreement(get(other))"
+        imports += ["from graphaxioms.harness.axioms.agreement import Agreement", _IMPORT_GET]
+        setup.append(_by_hand("other", "the second method cannot be imported, so define it here"))
+    else:
+        axiom = "conjecture"
+        setup.append(
+            _by_hand(axiom, "the axiom cannot be imported, so put it here, with its @axiom")
+        )
+    if declared := [f"{key}={value!r}" for key, value in phrases.declared(found).items()]:
+        imports.append(_IMPORT_GET)
+        method = f"get({', '.join([method, *declared])})"
     case = pprint.pformat(found.case.to_json(), width=_WIDTH - 7, compact=True, sort_dicts=False)
-    return (
-        f"{head}\ncase = {textwrap.indent(case, ' ' * 7).lstrip()}\n"
-        f"violation = judge({method}, {found.axiom!r}, case)\n"
+    judging = (
+        f"case = {textwrap.indent(case, ' ' * 7).lstrip()}\n"
+        f"violation = judge({method}, {axiom}, case)\n"
         "assert violation is None, violation.summary"
     )
+    return "\n\n".join(["\n".join(dict.fromkeys(imports)), *map(str.strip, setup), judging])
+
+
+def _by_hand(name: str, advice: str) -> str:
+    """Code that stops the script until the reader has set this variable."""
+    return _BY_HAND.format(name=name, advice=advice)
 
 
 def _standalone(found: Counterexample, origin: Origin, script: FunctionType) -> str | None:
@@ -220,7 +241,7 @@ def _values(found: Counterexample, origin: Origin) -> dict[str, str]:
 def _import(origin: Origin) -> str:
     """Code that defines `function`."""
     if not origin.importable:
-        return _BY_HAND
+        return _by_hand("function", _AS_BEFORE)
     if origin.source.endswith(".py"):
         code = _FROM_FILE.format(source=origin.source)
     elif origin.source == "__main__":

@@ -150,10 +150,16 @@ def _how_to_load(cases: Sequence[Counterexample]) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = []
     for found in cases:
         method = phrases.method_argument(found.method, found.origin)
-        how = "in Python, call replay(method, axioms=[axiom], reports=...)"
+        if compared_with(found.axiom):
+            how = "in Python, call compare(first, second, reports=...)"
+        else:
+            how = "in Python, call replay(method, axioms=[axiom], reports=...)"
         if method and (axiom := phrases.axiom_argument(found)):
             folder = found.address.folder if found.address else None
-            how = Unbroken(phrases.command("replay", method, "--axiom", axiom, folder=folder))
+            words = ["replay", method, "--axiom", axiom]
+            for option, value in phrases.declared(found).items():
+                words += [f"--{option}", value] if isinstance(value, str) else [f"--{option}"]
+            how = Unbroken(phrases.command(*words, folder=folder))
         rows.append(("", found.method, found.axiom, found.id, how))
     return rows
 

@@ -155,3 +155,44 @@ def test_any_size_gives_a_small_file(n):
 )
 def test_a_rounded_weight_says_so(value, shown):
     assert phrases.brief_number(value) == shown
+
+
+PATH = Case(Graph.of(4, [(0, 1), (1, 2), (2, 3)]))
+
+
+def call(clustering, edges, added=()):
+    """The step for a graph that an axiom asked about. An edge's weight is 1 by default."""
+    return Panel("then", clustering, edges=tuple((*e, "1")[:3] for e in edges), added=added)
+
+
+def test_graphs_that_an_axiom_asks_about_are_marked_against_the_first():
+    added = ("<a>", "b")
+    cut = call(((0, 1), (2, 3)), [(1, 0), (2, 3)], added)
+    part = call(((0, 1, 2),), [(0, 1), (1, 2)], added)
+    grown = call(((0, 1, 2, 3), (4, 5)), [*PATH.graph.edges, (4, 5)], added)
+    found = example(PATH, Panel("graph", ((0, 1, 2, 3),)), cut, part, grown)
+    first, cut, part, grown = map(Seen, pictures(found))
+    assert first.nodes == cut.nodes == part.nodes == grown.nodes[:4]
+    assert (cut.edges(dashed), cut.texts) == ({(1, 2)}, ["−", *"0123"])
+    assert (part.edges(dashed), part.texts) == ({(2, 3)}, [*"0123"])
+    assert grown.edges(lambda path: float(path.get("stroke-width")) > 3) == {(4, 5)}
+    assert (grown.texts, grown.regions()) == (["+", *"0123", *added], ((0, 1, 2, 3), (4, 5)))
+
+
+def test_a_quotient_is_drawn_alone_with_nothing_marked():
+    names = "frozenset({0, 1})", "frozenset({2, 3})"
+    found = example(PATH, Panel("graph"), call(((4, 5),), [(4, 5, "2")], names))
+    _, quotient = map(Seen, pictures(found))
+    assert (len(quotient.nodes), quotient.texts) == (2, ["2", "{0,1}", "{2,3}"])
+    assert phrases.changes(PATH, found.violation.panels) == []
+
+
+def test_one_call_is_told_as_a_change():
+    step = call(((0, 1, 2, 4), (5,)), [(0, 1, "3"), (2, 4)], ("a", "b"))
+    told = [("drop", "3"), ("add", "2-a b"), ("remove", "1-2"), ("reweigh", "0-1")]
+    assert phrases.changes(PATH, [Panel("graph"), step]) == told
+
+
+def test_a_step_that_is_too_large_is_not_drawn():
+    step = call((tuple(range(204)),), [], tuple(map(str, range(4, 204))))
+    assert "204 nodes" in svg.counterexample(example(PATH, Panel("graph"), step))
