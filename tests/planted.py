@@ -23,6 +23,10 @@ def by_degree(G):
     return [degree // 2 for _, degree in G.degree]
 
 
+def by_strength(G, weight):
+    return [strength // 2 for _, strength in G.degree(weight=weight)]
+
+
 def by_position(G):
     return [position // 2 for position in range(len(G))]
 

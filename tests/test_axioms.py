@@ -45,6 +45,12 @@ HOLDS = {
     "weight-scale-invariance": ["modularity"],
     "reported-score": ["lexdfs"],
     "optimal": [get("potts", objective="modularity")],
+    "gamma-separation": ["cpm"],
+    "gamma-connectivity": ["cpm"],
+    "uniform-gamma-density": ["cpm"],
+    "subset-optimality": ["cpm"],
+    "kleinberg-consistency": ["cpm"],
+    "disjoint-copy-invariance": ["cpm"],
 }
 #: The verdict that each of these has in the corpus.
 STORED = {cell: verdict for cell, verdict in table.VERDICTS.items() if verdict != "unrefuted"} | {
@@ -68,6 +74,12 @@ PLANTED = {
     "weight-scale-invariance": planted.heavy_edges,
     "reported-score": planted.counts_edges,
     "optimal": planted.counts_edges,
+    "gamma-separation": get("nodes", objective="cpm"),
+    "gamma-connectivity": get("components", objective="cpm:gamma=2/3"),
+    "uniform-gamma-density": get("components", objective="cpm"),
+    "subset-optimality": get("nodes", objective="cpm"),
+    "kleinberg-consistency": planted.by_strength,
+    "disjoint-copy-invariance": "modularity",
 }
 
 TABLE = [cell for cell, verdict in table.VERDICTS.items() if verdict == "unrefuted"]

@@ -9,6 +9,7 @@ from ...methods.outside.loading import function_at
 from ...methods.registry import get, is_self_contained
 from .agreement import AGREES_WITH, Agreement
 from .axiom import Axiom
+from .further import FURTHER
 from .graph.connectivity import Connectivity
 from .graph.consistency import InterEdgeConsistency, RefinementConsistency, StandardConsistency
 from .graph.fixed_point import FixedPoint
@@ -53,6 +54,7 @@ AXIOMS: dict[str, Axiom] = {
         WeightScaleInvariance(),
         ReportedScore(),
         Optimal(),
+        *FURTHER,
     )
 }
 
@@ -65,17 +67,19 @@ def named(given: AxiomLike) -> Axiom:
     """A text with a colon imports the code that it names."""
     if isinstance(given, str):
         if given.lower() in AXIOMS:
-            return AXIOMS[given.lower()]
-        if given.startswith(AGREES_WITH):
-            return Agreement(get(given.removeprefix(AGREES_WITH)))
-        if ":" not in given and not given.endswith(".py"):
+            given = AXIOMS[given.lower()]
+        elif given.startswith(AGREES_WITH):
+            given = Agreement(get(given.removeprefix(AGREES_WITH)))
+        elif ":" in given or given.endswith(".py"):
+            given = function_at(given)
+        else:
             raise unknown("axiom", given, AXIOMS)
-        given = function_at(given)
     found = given if isinstance(given, Axiom) else decorator.axiom(given)
-    if isinstance(found, OwnAxiom) and found.origin:
+    if isinstance(found, OwnAxiom):
         if not __debug__:
-            raise InputError("python -O drops assertions, so it cannot check an axiom of yours")
-        if found.name.lower() in AXIOMS:  # or its verdicts would pass for those of the built-in
+            raise InputError(f"python -O drops assertions, so it cannot check {found.name}")
+        if found.origin and (found.name.lower() in AXIOMS or found.name.startswith(AGREES_WITH)):
+            # Or its verdicts would pass for those of the built-in axiom.
             return found.renamed(f"{Path(found.origin.source).name}:{found.name}")
     return found
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...methods.graphs.graph import Graph
 from ...strategies import classes
 from ..execution.subject import Subject
-from .own.calling import StatementFault, call_on, renumbering, truth
+from .own.calling import READS_LABELS, StatementFault, call_on, renumberings, truth
 
 
 def membership(subject: Subject) -> Callable[[Graph], bool] | None:
@@ -24,9 +24,9 @@ def membership(subject: Subject) -> Callable[[Graph], bool] | None:
     def contains(graph: Graph) -> bool:
         """One graph stands for all of its shape, so the predicate sees and may use no more."""
         shape = Graph(graph.n, graph.edges)
-        if (is_member := accepts(shape)) != accepts(renumbering(shape, attempt=1)[1]):
-            did = "depends on the names or the order of nodes or edges"
-            raise StatementFault.on(shape, words, did)
+        is_member = accepts(shape)
+        if any(accepts(moved) != is_member for _, moved in renumberings(shape)):
+            raise StatementFault.on(shape, words, READS_LABELS)
         return is_member
 
     return contains

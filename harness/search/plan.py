@@ -143,7 +143,10 @@ def _refuse_namesakes(earlier: Target, target: Target) -> None:
 def _code_of(axioms: Iterable[Axiom]) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for axiom in axioms:
-        if (code := axiom.split()[1]) and found.setdefault(axiom.name, code) is not code:
+        if (code := axiom.split()[1]) is None:
+            continue
+        # A method to compare with is made anew each time that a text names it.
+        if found.setdefault(axiom.name, code) is not code and not isinstance(code, Method):
             raise InputError(f"two axioms are called {axiom.name}; use @axiom(name=...)")
     return found
 

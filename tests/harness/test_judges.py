@@ -86,7 +86,8 @@ def test_a_tie_under_one_seed_makes_a_failure_tie_dependent():
 @pytest.mark.parametrize("name", sorted(set(AXIOMS) - {"vertex-optimality"}))
 def test_one_graph_of_each_shape_covers_only_what_the_manual_says(name):
     axiom, method = AXIOMS[name], get("cpm")
-    assert axiom.covers(method, 4) == (axiom.group == "graph" or name == "weighted-richness")
+    is_simple = axiom.group in ("graph", "further") and name != "kleinberg-consistency"
+    assert axiom.covers(method, 4) == (is_simple or name == "weighted-richness")
     assert not axiom.covers(replace(method, label_free=False), 4)
     assert axiom.group != "graph" or not axiom.covers(replace(method, seeded=True), 4)
 

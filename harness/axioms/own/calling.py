@@ -3,9 +3,13 @@
 When such code goes wrong, nothing has been learnt about the method, so the run ends in an error.
 """
 
+import dis
+import inspect
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from fractions import Fraction
+from functools import lru_cache, partial
+from itertools import permutations
 from random import Random
 from typing import Any, TypeVar
 
@@ -19,6 +23,10 @@ from ..implementation.purity import changed_part
 Outcome = TypeVar("Outcome")
 
 _PACKAGE = __name__.partition(".")[0]
+#: Freedom from labels is tested in every order up to the first size, and in a few up to the second.
+_EVERY_ORDER_NODES, SMALL_NODES, _FEW_ORDERS = 4, 6, 3
+#: What code that fails that test is told.
+READS_LABELS = "depends on the names or the order of nodes or edges"
 
 
 class StatementFault(InputError):
@@ -62,6 +70,30 @@ def truth(returned: object, graph: Graph, statement: str) -> bool:
     return bool(returned)
 
 
+def has_assertion(function: Callable[..., object]) -> bool:
+    """Whether it asserts, or a function of its module that it calls does."""
+    while isinstance(function, partial):
+        function = function.func
+    is_plain = inspect.isroutine(function)
+    return _reaches_assertion(inspect.unwrap(function if is_plain else type(function).__call__))
+
+
+@lru_cache(maxsize=64)
+def _reaches_assertion(function: Any) -> bool:
+    reached = [function]
+    for each in (f for f in reached if hasattr(f, "__code__")):
+        codes, values = [each.__code__], inspect.getclosurevars(each).nonlocals.values()
+        for code in codes:
+            # This also finds pytest's rewritten assertions, and such as `assert_allclose`.
+            if any("assert" in f"{i.opname} {i.argrepr}".lower() for i in dis.Bytecode(code)):
+                return True
+            codes += filter(inspect.iscode, code.co_consts)
+        named = (each.__globals__.get(name) for code in codes for name in code.co_names)
+        functions = (f for f in [*values, *named] if inspect.isfunction(f))
+        reached += {f for f in functions if f.__module__ == each.__module__}.difference(reached)
+    return False
+
+
 def network_of(graph: Graph, weighted: bool) -> Any:
     """Weights are fractions, so that a graph which is made from this one is not rounded."""
     network = Graph(graph.n, graph.edges).to_networkx()
@@ -70,12 +102,21 @@ def network_of(graph: Graph, weighted: bool) -> Any:
     return network
 
 
-def renumbering(graph: Graph, attempt: int) -> tuple[list[int], Graph]:
-    """The nodes in a random order, and the graph with those as 0, 1, ... and its edges shuffled."""
-    random = Random(hash((graph.edges, attempt)))
-    order = random.sample(range(graph.n), graph.n) if attempt else [*reversed(range(graph.n))]
-    moved = graph.subgraph(order)
-    return order, moved.with_edges(random.sample(moved.weighted_edges, len(moved.edges)))
+def renumberings(graph: Graph) -> Iterator[tuple[Sequence[int], Graph]]:
+    """Orders of the nodes, each with the graph that has those as 0, 1, ... and its edges shuffled.
+
+    They test freedom from labels: all orders on a tiny graph, a few on a small one, and else one.
+    """
+    random, nodes = Random(hash(graph.edges)), range(graph.n)
+    if graph.n <= _EVERY_ORDER_NODES:
+        orders: Iterable[Sequence[int]] = permutations(nodes)
+    else:
+        count = _FEW_ORDERS if graph.n <= SMALL_NODES else 1
+        orders = [sorted(nodes, key=lambda _: random.random()) for _ in range(count)]
+    for order in orders:
+        new = {node: position for position, node in enumerate(order)}
+        edges = sorted(graph.weighted_edges, key=lambda _: random.random())
+        yield order, Graph(graph.n).with_edges((new[u], new[v], w) for u, v, w in edges)
 
 
 def _traceback(error: BaseException) -> str:

@@ -40,6 +40,8 @@ def axiom(
         With no options, there is no case.
     `score(H, clustering)`
         The score by the method's objective, negated if that is minimised.
+    `lengths`
+        Whether the method reads weights as lengths, as the centre models do.
 
     Parameters
     ----------

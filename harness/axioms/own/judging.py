@@ -24,17 +24,18 @@ from ...model.results import Panel, Violation
 from ..axiom import Effort, Inputs
 from ..graph.base import GraphAxiom, answers_to_try
 from ..panels import answer_panel, unless_tied
-from .calling import StatementFault, renumbering
+from .calling import READS_LABELS, SMALL_NODES, StatementFault, renumberings
 from .trial import Statement, Trial
 
 #: The ways to choose that are gone through in order, for a proof and for a sample.
 _MOST_WAYS = {Effort.ALL: 100_000, Effort.SAMPLE: 128}
 #: Where a sample has more ways than that, it also gets this many at random, each this deep.
 _DRAWN_WAYS, _DRAWN_CHOICES = 32, 200
-#: Up to this size, freedom from labels is tested on several answers and in several orders.
-_TESTED_WELL_NODES, _TESTS = 6, 3
+#: On a small graph, freedom from labels is tested on this many of the answers. Else on one.
+_TESTED_ANSWERS = 3
 #: A walked graph is also tried with this many sets of weights from the palette.
 _WEIGHINGS, _PALETTE = 3, (1, 1, 2, 3, 5, Fraction(1, 2))
+_MOST_WEIGHED_NODES = 24
 #: Of a run's calls of the method, the last this many are steps of the picture.
 _MOST_STEPS = 6
 _LONGEST_MESSAGE = 300
@@ -45,6 +46,8 @@ class OwnAxiom(GraphAxiom):
 
     group = "further"
     by_default = False
+    #: Gives any further reason why it does not apply to a method.
+    unless: Callable[[Method], str | None] | None = None
 
     def __init__(
         self,
@@ -58,7 +61,7 @@ class OwnAxiom(GraphAxiom):
         #: A built-in axiom has no `origin`. That of any other says where its function lives.
         self.name, self.origin, self.__doc__ = name, origin, function.__doc__
         self.__wrapped__: Callable[..., object] | None = function
-        self._tools, self._label_free, self._weighted = tools, label_free, weighted
+        self.tools, self._label_free, self._weighted = tools, label_free, weighted
 
     def __call__(self, *arguments: Any, **keywords: Any) -> object:
         assert self.__wrapped__
@@ -86,9 +89,9 @@ class OwnAxiom(GraphAxiom):
     def why_not_applicable(self, method: Method) -> str | None:
         if self._weighted and not method.weighted:
             return "it ignores weights"
-        if "score" in self._tools and not (method.aim or method.objective):
+        if "score" in self.tools and not (method.aim or method.objective):
             return "no --objective is named"
-        return None
+        return self.unless(method) if self.unless else None
 
     def inputs(self, method: Method) -> Inputs:
         simple = super().inputs(method)
@@ -103,12 +106,21 @@ class OwnAxiom(GraphAxiom):
     def cases(self, subject: Subject, graph: Graph, effort: Effort) -> Iterator[Case]:
         for varied in self._weighings(self._admitted(graph)):
             for position, (clustering, seed) in enumerate(_answers(subject, varied, effort)):
-                if position < (_TESTS if graph.n <= _TESTED_WELL_NODES else 1):
+                if position < (_TESTED_ANSWERS if graph.n <= SMALL_NODES else 1):
                     self._test_labels(subject, varied, clustering, seed)
                 for trial in self._trials(subject, varied, clustering, seed, effort):
                     if not trial.void:
-                        picks = " ".join(map(str, trial.picks))
-                        yield Case(varied, clustering, details=(("choices", picks),) * bool(picks))
+                        yield _case(varied, clustering, trial)
+
+    def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
+        """The first ways to choose come first, so that the choices shrink with the graph."""
+        yield from self.cases(subject, graph := case.graph, Effort.SAMPLE)
+        if (clustering := case.clustering) and self.admits(graph):
+            for seed in subject.seeds:
+                if clustering in subject.answers(graph, seed):
+                    trial = self._plainest(subject, graph, clustering, seed, _picks_of(case))
+                    yield _case(graph, clustering, trial)
+                    return
 
     def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
         graph, clustering, picks = case.graph, case.clustering, _picks_of(case)
@@ -142,7 +154,7 @@ class OwnAxiom(GraphAxiom):
         picks: Sequence[int],
     ) -> Trial:
         function = self.__wrapped__ or subject.method.companions[self.name]
-        statement = Statement(f"the axiom {self.name}", function, self._tools, self._weighted)
+        statement = Statement(f"the axiom {self.name}", function, self.tools, self._weighted)
         return Trial(statement, subject, graph, clustering, seed, picks)
 
     def _trials(
@@ -160,7 +172,28 @@ class OwnAxiom(GraphAxiom):
         random = Random(hash((graph.edges, clustering)))
         for _ in range(_DRAWN_WAYS):
             drawn = [random.getrandbits(32) for _ in range(_DRAWN_CHOICES)]
-            yield self.run(subject, graph, clustering, seed, drawn)
+            yield self._plainest(subject, graph, clustering, seed, drawn)
+
+    def _plainest(
+        self,
+        subject: Subject,
+        graph: Graph,
+        clustering: Clustering,
+        seed: int,
+        picks: Sequence[int],
+    ) -> Trial:
+        """The run with these picks. If it is broken, each pick is lowered while it stays so."""
+        trial = self.run(subject, graph, clustering, seed, picks)
+        for position in range(len(trial.picks) if trial.broken else 0):
+            while position < len(picks := trial.picks) and (pick := picks[position]):
+                for lower in dict.fromkeys([0, pick // 2, pick - 1]):
+                    tried = [*picks[:position], lower, *picks[position + 1 :]]
+                    if (other := self.run(subject, graph, clustering, seed, tried)).broken:
+                        trial = other
+                        break
+                else:
+                    break
+        return trial
 
     def _test_labels(
         self, subject: Subject, graph: Graph, clustering: Clustering, seed: int
@@ -179,22 +212,21 @@ class OwnAxiom(GraphAxiom):
         if not (self._label_free and self._can_test_labels(subject.method)):
             return
         here = is_broken(graph, clustering)
-        for attempt in range(_TESTS) if graph.n <= _TESTED_WELL_NODES else [1]:
-            order, moved = renumbering(graph, attempt)
+        for order, moved in renumberings(graph):
             if {here, is_broken(moved, restricted(clustering, order))} == {True, False}:
-                did = "is declared label_free, but depends on the names or order of nodes or edges"
+                did = f"is declared label_free, but {READS_LABELS}"
                 more = (
                     f": with the clusters {list(map(set, clustering))} it "
-                    f"{'fails' if here else 'holds'}, and not once the nodes {order} are numbered "
-                    "in that order"
+                    f"{'fails' if here else 'holds'}, and not once the nodes {list(order)} are "
+                    "numbered in that order"
                 )
                 raise StatementFault.on(graph, f"the axiom {self.name}", did, more)
 
     def _can_test_labels(self, method: Method) -> bool:
         """Not if what it asks of the method may itself depend on labels."""
-        if "method" in self._tools and (method.seeded or not method.label_free):
+        if "method" in self.tools and (method.seeded or not method.label_free):
             return False
-        return "score" not in self._tools or (method.aim or method).label_free
+        return "score" not in self.tools or (method.aim or method).label_free
 
     def _admitted(self, graph: Graph) -> Graph:
         """Without labels, self-loops, edges of weight 0 or, unless it takes them, weights."""
@@ -205,7 +237,7 @@ class OwnAxiom(GraphAxiom):
         return Graph(graph.n).with_edges((u, v, w if self._weighted else 1) for u, v, w in edges)
 
     def _weighings(self, graph: Graph) -> Sequence[Graph]:
-        if not self._weighted or graph.weights or graph.n > 4 * _TESTED_WELL_NODES:
+        if not self._weighted or graph.weights or graph.n > _MOST_WEIGHED_NODES:
             return [graph]
         random = Random(hash(graph.edges))
         weighed = (
@@ -233,8 +265,9 @@ def _trial(
 ) -> Trial:
     """Only a run shows which choices there are, so the judge finds the run that made its case."""
     trimmed = picks[: max((i + 1 for i, pick in enumerate(picks) if pick), default=0)]
-    if trimmed != picks:
-        return _trial(axiom, subject, graph, clustering, seed, trimmed)
+    needed = seed if "method" in axiom.tools else 0
+    if (trimmed, needed) != (picks, seed):
+        return _trial(axiom, subject, graph, clustering, needed, trimmed)
     return axiom.run(subject, graph, clustering, seed, picks)
 
 
@@ -251,6 +284,11 @@ def _next_way(trial: Trial) -> tuple[int, ...] | None:
         if trial.picks[position] + 1 < trial.widths[position]:
             return (*trial.picks[:position], trial.picks[position] + 1)
     return None
+
+
+def _case(graph: Graph, clustering: Clustering, trial: Trial) -> Case:
+    picks = " ".join(map(str, trial.picks))
+    return Case(graph, clustering, details=(("choices", picks),) * bool(picks))
 
 
 def _picks_of(case: Case) -> tuple[int, ...]:

@@ -1,22 +1,26 @@
 """One run of an axiom's function, with the `method`, `choose` and `score` that it may ask for."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
 from ....methods.answers import Clusterings, NodeSets
+from ....methods.centres.method import CentreMethod
 from ....methods.errors import InputError, MethodFault, OutsideDomain, TooLarge
 from ....methods.graphs.clustering import Clustering
 from ....methods.graphs.graph import Graph
 from ....methods.graphs.numbers import Score
+from ....methods.method import Method
 from ...execution.subject import Subject
 from ..implementation.base import true_score
-from .calling import StatementFault, call_on, truth
+from ..implementation.purity import changed_part
+from .calling import StatementFault, call_on, has_assertion, network_of, truth
 
 Option = TypeVar("Option")
 
 #: What a function can ask for by the names of its parameters, after the graph and the clustering.
-TOOLS = ("method", "choose", "score")
+TOOLS = ("method", "choose", "score", "lengths")
 _MOST_OPTIONS = 100_000
 #: One run may use its tools this often. Each use starts its time limit anew, so this ends a loop.
 _MOST_USES = 200_000
@@ -61,10 +65,14 @@ class Trial:
         self.chosen: list[object] = []
         #: The graphs that the method was asked about, each with the function's names for its nodes.
         self.asked: list[tuple[Graph, Sequence[Hashable]]] = []
+        faults = len(subject.faults)
         try:
             call_on(subject, statement.words, graph, statement.weighted, self._runner(clustering))
         except (OutsideDomain, TooLarge, MethodFault) as error:
             self.error = self.error or error
+        if not self.error and len(subject.faults) > faults:  # the function caught it
+            self.error = subject.faults[faults][0]
+        self.void &= not self.error
         self.broken &= not (self.error or self.void)
 
     def _runner(self, clustering: Clustering) -> Callable[[Any], None]:
@@ -78,13 +86,19 @@ class Trial:
             except AssertionError as failed:
                 self.broken, self.message = True, str(failed)
                 return
-            self.broken = holds is not None and not truth(holds, self._graph, self._statement.words)
+            if holds is not None or not has_assertion(self._statement.function):
+                self.broken = not truth(holds, self._graph, self._statement.words)
 
         return run
 
+    @property
+    def lengths(self) -> bool:
+        """Whether the method reads a weight as a length, so that a smaller one binds more."""
+        return isinstance(self._subject.method, CentreMethod)
+
     def method(self, H: Any) -> Sequence[NodeSets]:
         """The method's answers on a graph."""
-        named, graph = self._read(H)
+        named, graph = self._read(H, self._subject.method)
         if not graph.n:
             return [[]]
         try:
@@ -98,15 +112,11 @@ class Trial:
     def score(self, H: Any, clustering: Iterable[Iterable[Hashable]]) -> Score:
         """The score of any clustering of a graph, with the sign that makes higher better."""
         method = self._subject.method
-        named, graph = self._read(H, (scoring := method.aim or method).weighted)
+        named, graph = self._read(H, scoring := method.aim or method)
         if (numbered := named.numbered(filter(None, map(list, clustering)))) is None:
             raise ValueError("score() was given clusters that do not hold each node exactly once")
         assert scoring.objective
-        try:
-            return scoring.objective.gain(true_score(self._subject, graph, numbered))
-        except MethodFault as error:
-            self.error = self.error or error
-            raise
+        return scoring.objective.gain(true_score(self._subject, graph, numbered))
 
     def choose(self, options: Iterable[Option]) -> Option:
         """One of the options. Other runs get the others."""
@@ -124,20 +134,35 @@ class Trial:
         self.chosen.append(listed[pick])
         return listed[pick]
 
-    def _read(self, H: Any, weighted: bool | None = None) -> tuple[Graph, Graph]:
-        """The graph under the function's names, and as the method gets it: numbered in order."""
+    def _read(self, H: Any, reader: Method) -> tuple[Graph, Graph]:
+        """The graph under the function's names for its nodes, and as `reader` gets it.
+
+        That is without the names if it ignores them, or if a corpus file could not hold them.
+        """
         self._count_use()
-        if H is self._network:  # whose order of edges networkx does not keep
-            return self._graph, self._graph
-        weighted = self._subject.method.weighted if weighted is None else weighted
-        named = Graph.from_networkx(H, "weight" if weighted else None)
-        if not weighted and any(u == v for u, v in named.edges):
+        if H is self._network and not changed_part(self._untouched, H):
+            return self._graph, self._graph  # whose order of edges networkx does not keep
+        named = Graph.from_networkx(H, "weight" if reader.weighted else None)
+        if not reader.weighted and any(u == v for u, v in named.edges):
             self.error = OutsideDomain("the axiom made a self-loop, which the method does not take")
             raise self.error
-        return named, Graph(named.n, named.edges, named.weights)
+        names = named.names
+        if reader.label_free or names == tuple(range(named.n)) or not all(map(_is_storable, names)):
+            return named, Graph(named.n, named.edges, named.weights)
+        return named, named
+
+    @cached_property
+    def _untouched(self) -> Any:
+        """A function may edit its own graph, ask about that, and then undo the edit."""
+        return network_of(self._graph, self._statement.weighted)
 
     def _count_use(self) -> None:
         self._uses += 1
         if self._uses > _MOST_USES:
             did = f"used method, choose and score more than {_MOST_USES:,} times in one run"
-            raise StatementFault.on(self._graph, self._statement.words, did)
+            self.error = StatementFault.on(self._graph, self._statement.words, did)
+            raise self.error
+
+
+def _is_storable(name: object) -> bool:
+    return all(type(part) in (int, str) for part in (name if type(name) is tuple else [name]))
