@@ -13,6 +13,7 @@ from ..graphs.clustering import Clustering
 from ..graphs.graph import Graph
 from ..graphs.numbers import Exact, common_scale, integer_array
 from ..graphs.pieces import induced
+from .weight import Weight
 
 #: What a score can depend on.
 Fact: TypeAlias = Literal[
@@ -33,7 +34,7 @@ SHAPE: frozenset[Fact] = frozenset({"connected", "degrees", "diameter"})
 #: One cluster's facts in the first few columns.
 Row: TypeAlias = tuple[Any, ...]
 
-_fraction = lru_cache(maxsize=4096)(Fraction)
+_fraction = lru_cache(maxsize=4096)(Weight)
 
 
 @lru_cache(maxsize=4096)

@@ -64,7 +64,7 @@ class _FunctionObjective(Objective):
 
     def shown(self, graph: Graph, gain: Score) -> Score:
         """The score that users see."""
-        return self.gain(gain)
+        return self.gain(Fraction(gain) if isinstance(gain, Fraction) else gain)
 
     def score(self, graph: Graph, clustering: Clustering) -> Score:
         if not self.allows(graph, clustering):
