@@ -1,5 +1,6 @@
 """What the pipeline is given: the rows of a table, and the inputs and time for each."""
 
+import inspect
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -145,10 +146,24 @@ def _code_of(axioms: Iterable[Axiom]) -> dict[str, Any]:
     for axiom in axioms:
         if (code := axiom.split()[1]) is None:
             continue
-        # A method to compare with is made anew each time that a text names it.
-        if found.setdefault(axiom.name, code) is not code and not isinstance(code, Method):
+        if not _is_same(found.get(axiom.name, code), code):
             raise InputError(f"two axioms are called {axiom.name}; use @axiom(name=...)")
+        found[axiom.name] = code
     return found
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    """What a text names is made anew each time: a method, or the functions of a file."""
+    if first is second:
+        return True
+    if isinstance(first, Method):
+        return isinstance(second, Method) and first.origin == second.origin
+    return (
+        inspect.isfunction(first)
+        and inspect.isfunction(second)
+        and first.__globals__ is not second.__globals__
+        and (first.__code__, origin_of(first)) == (second.__code__, origin_of(second))
+    )
 
 
 def _class(among: Among) -> tuple[str, Callable[..., object] | None]:

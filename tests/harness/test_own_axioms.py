@@ -304,6 +304,25 @@ def test_no_axiom_passes_for_a_built_in_one_or_for_another():
         check("nodes", axioms=[raises, axiom(exits, name="raises")])
 
 
+CLAIMING = """
+from graphaxioms.methods import algorithm
+
+def is_whole(G, clustering):
+    return len(clustering) == 1
+
+@algorithm(satisfies=[is_whole])
+def cluster(G):
+    return [set(G)]
+"""
+
+
+def test_a_claim_is_the_same_axiom_when_its_file_is_loaded_again(tmp_path):
+    """As `replay` and pytest load it."""
+    (path := tmp_path / "claiming.py").write_text(CLAIMING)
+    (row,) = rows([text := f"{path}:cluster"], get(text).claims, [])
+    assert [stated.name for stated in row.axioms] == [row.claims[-1].name] == ["is-whole"]
+
+
 STORED = """
 import pathlib
 pathlib.Path("imported").touch()
