@@ -188,6 +188,8 @@ class Pipeline:
         search = replace(search, patience=patience).within(search.seconds_left / axioms_left)
         tallies = search.probe([_suited(graph, inputs)])
         cell.given = tallies[axiom]
+        if self._method.among and cell.given == Tally():
+            cell.given = Tally(outside=1, reason="it is not in the class")
         if cell.given.undecided and axiom in PROMISES:
             cell.given.doubt = "it was not decided on your graph"
         self._findings.add(tallies)

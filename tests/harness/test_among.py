@@ -84,6 +84,11 @@ def test_drawing_and_shrinking_stay_in_the_class():
     assert (result.exhaustive_up_to, smallest(result)) == (0, ("refuted", 6, 5, "local"))
 
 
+def test_a_graph_of_the_users_outside_the_class_is_said_to_be_skipped():
+    result = walked("nodes", "fixed-point", 3, among="tree", graph=nx.cycle_graph(4))
+    assert "your graph was skipped: it is not in the class" in result.notes
+
+
 def test_an_axiom_that_starts_from_no_graph_has_no_class():
     assert walked("nodes", "richness", 3, among="tree").verdict == "not-applicable"
 
