@@ -8,10 +8,10 @@ import signal
 import sys
 
 import networkx as nx
-from methods import lpa
 
 from graphaxioms.methods.graphs import codes
 from graphaxioms.strategies import catalogue
+from methods import lpa
 
 
 def inputs(n, edges):

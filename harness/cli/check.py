@@ -1,5 +1,6 @@
 """`graphaxioms check`."""
 
+import os
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -39,6 +40,7 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
     METHOD is a built-in name, file.py:function or package.module:function, and then any :key=value
     parts. With none, compute Table 1 of Willson and Warnow.
     """
+    _start_early([*methods, *settings["axioms"], *settings["require"]])
     from ..checking import check
     from ..views import text
 
@@ -52,6 +54,15 @@ def command(methods: tuple[str, ...], file: Path | None, as_json: bool, **settin
         as_json,
         lambda report: text.report(report, all_named=bool(settings["axioms"])),
     )
+
+
+def _start_early(words: list[str]) -> None:
+    """If a function is named, have the workers' imports run beside this process's own."""
+    if hasattr(os, "fork") and any(re.match(r"[^:]+:[\w.]+(:|$)", word) for word in words):
+        from ..execution.launcher import shared_launcher
+
+        harness = __name__.removesuffix(".cli.check")
+        shared_launcher(hash_seed=0, library=None).preload([f"{harness}.search.probe"])
 
 
 def _network(file: Path, reading: dict[str, Any]) -> object:

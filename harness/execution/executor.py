@@ -18,7 +18,7 @@ from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
 from ...methods.outside.loading import method_folders
 from . import worker
-from .launcher import Launcher, shared_launcher
+from .launcher import OWN_VARIABLES, Launcher, shared_launcher
 from .limits import OUT_OF_TIME, PATIENCE, Limits, Patience
 from .shipping import Target
 from .subject import Call, Subject
@@ -209,6 +209,7 @@ class Executor:
             [entry for entry in sys.path if self.copied or entry not in method_folders],
             sys.argv,
             sys.getrecursionlimit(),
+            {k: v for k, v in os.environ.items() if k.startswith(OWN_VARIABLES)},
         )
 
     def _warm_up(self, running: Supervisor) -> None:

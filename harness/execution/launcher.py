@@ -26,6 +26,8 @@ _START = (
 )
 #: A variable that changes with each test, and means nothing to a library.
 _VOLATILE = "PYTEST_CURRENT_TEST"
+#: This package's own variables start so. Each worker is sent them, as they come and go.
+OWN_VARIABLES = "GRAPHAXIOMS_"
 
 
 class Launcher:
@@ -116,7 +118,9 @@ def shared_launcher(hash_seed: int, library: str | None) -> Launcher:
 
     It is replaced when the environment has changed, since libraries read that on import.
     """
-    environment = {k: v for k, v in os.environ.items() if k != _VOLATILE}
+    environment = {
+        k: v for k, v in os.environ.items() if not k.startswith((_VOLATILE, OWN_VARIABLES))
+    }
     environment["PYTHONHASHSEED"] = str(hash_seed)
     with _sharing:
         started_with, launcher = _shared.get(key := (os.getpid(), hash_seed, library), (None, None))

@@ -47,6 +47,7 @@ class Setup(NamedTuple):
     path: list[str]
     arguments: list[str]
     recursion_limit: int
+    variables: dict[str, str]
 
 
 class Request(NamedTuple):
@@ -211,6 +212,7 @@ def _loaded(setup: Setup) -> Method:
     os.chdir(setup.folder)
     sys.path[:], sys.argv[:] = setup.path, setup.arguments
     sys.setrecursionlimit(setup.recursion_limit)
+    os.environ.update(setup.variables)
     loading = True
     method = unpack(setup.parcel, in_worker=True) if setup.parcel else inherited
     loading = False

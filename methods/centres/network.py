@@ -12,8 +12,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
+import scipy  # which loads its parts on first use, so that every check need not wait for them
 
 from ..answers import UNLIMITED, Clock, Point
 from ..graphs.graph import Edge, Graph
@@ -69,7 +68,7 @@ class Network:
         if source in self._rows:
             return self._rows[source]
         if self._fits_floats and self.n >= _SCIPY_FOR_ONE:
-            found = csgraph.dijkstra(self._step_matrix, directed=False, indices=source)
+            found = scipy.sparse.csgraph.dijkstra(self._step_matrix, directed=False, indices=source)
             row: list[int] = found.astype(int).tolist()
         else:
             row, queue = [-1] * self.n, [(0, source)]
@@ -119,7 +118,9 @@ class Network:
             if start:
                 self.clock.check()
             sources = range(start, min(start + size, self.n))
-            distances[sources] = csgraph.dijkstra(matrix, directed=False, indices=sources)
+            distances[sources] = scipy.sparse.csgraph.dijkstra(
+                matrix, directed=False, indices=sources
+            )
         return distances
 
     @cached_property
@@ -138,7 +139,7 @@ class Network:
 
 def _matrix(n: int, lengths: Mapping[Edge, Exact]) -> Any:
     ends = tuple(np.array(list(lengths), np.int32).T)
-    return sparse.csr_array((np.array(list(lengths.values()), float), ends), (n, n))
+    return scipy.sparse.csr_array((np.array(list(lengths.values()), float), ends), (n, n))
 
 
 def _in_units(values: Sequence[Exact]) -> tuple[list[int], Exact]:
