@@ -6,7 +6,7 @@ from functools import lru_cache
 from ...methods.graphs.graph import Graph
 from ...strategies import classes
 from ..execution.subject import Subject
-from .own.calling import READS_LABELS, StatementFault, call_on, renumberings, truth
+from .own.calling import READS_LABELS, Lent, StatementFault, call_on, renumberings, truth
 
 
 def membership(subject: Subject) -> Callable[[Graph], bool] | None:
@@ -18,7 +18,7 @@ def membership(subject: Subject) -> Callable[[Graph], bool] | None:
     words, predicate = f"the predicate {name}", subject.method.companions[name]
 
     def accepts(graph: Graph) -> bool:
-        return truth(call_on(subject, words, graph, False, predicate), graph, words)
+        return truth(call_on(subject, words, Lent(graph), predicate), graph, words)
 
     @lru_cache(maxsize=16)
     def contains(graph: Graph) -> bool:

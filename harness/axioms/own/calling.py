@@ -5,8 +5,10 @@ When such code goes wrong, nothing has been learnt about the method, so the run 
 
 import dis
 import inspect
+import pickle
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import permutations
@@ -40,23 +42,47 @@ class StatementFault(InputError):
         return cls(f"no verdict, as {statement} {did}, on {where}{more}")
 
 
+class Lent:
+    """A graph in networkx's form, for code that must leave it as it is.
+
+    Weights are fractions, so that a graph which is made from this one is not rounded.
+    """
+
+    def __init__(self, graph: Graph, weighted: bool = False) -> None:
+        self.graph, self._weighted = graph, weighted
+        self.network = (Graph(graph.n, graph.edges) if weighted else graph).to_networkx()
+        for u, v, weight in graph.weighted_edges if weighted else ():
+            self.network[u][v]["weight"] = Fraction(weight)
+        self._before = self._pickled()
+
+    def changed_part(self) -> str:
+        """Empty if nothing has changed, which equal pickles show far more quickly than a copy."""
+        with suppress(Exception):
+            if self._pickled() == self._before:
+                return ""
+        return changed_part(Lent(self.graph, self._weighted).network, self.network)
+
+    def _pickled(self) -> bytes:
+        return pickle.dumps((self.network._node, self.network._adj, self.network.graph))
+
+
 def call_on(
-    subject: Subject, statement: str, graph: Graph, weighted: bool, action: Callable[[Any], Outcome]
+    subject: Subject, statement: str, lent: Lent, action: Callable[[Any], Outcome]
 ) -> Outcome:
-    """What `action` makes of the graph in networkx's form, which it must leave as it is."""
+    """What `action` makes of the networkx graph."""
 
     def guarded() -> Outcome:
         try:
-            return action(network)
+            return action(lent.network)
         except (OutsideDomain, TooLarge, MethodFault, StatementFault, KeyboardInterrupt):
             raise
         except BaseException as error:
             shown = f"\n{_traceback(error)}"
             raise StatementFault.on(graph, statement, "raised an error", shown) from None
 
-    network = network_of(graph, weighted)
+    graph = lent.graph
     outcome = subject.call(Call(graph, statement=statement), guarded)
-    if part := changed_part(network_of(graph, weighted), network):
+    if part := lent.changed_part():
         advice = "; change G.copy() instead"
         raise StatementFault.on(graph, statement, f"changed its graph's {part}", advice)
     return outcome
@@ -92,14 +118,6 @@ def _reaches_assertion(function: Any) -> bool:
         functions = (f for f in [*values, *named] if inspect.isfunction(f))
         reached += {f for f in functions if f.__module__ == each.__module__}.difference(reached)
     return False
-
-
-def network_of(graph: Graph, weighted: bool) -> Any:
-    """Weights are fractions, so that a graph which is made from this one is not rounded."""
-    network = Graph(graph.n, graph.edges).to_networkx()
-    for u, v, weight in graph.weighted_edges if weighted else ():
-        network[u][v]["weight"] = Fraction(weight)
-    return network
 
 
 def renumberings(graph: Graph) -> Iterator[tuple[Sequence[int], Graph]]:

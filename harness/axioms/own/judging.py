@@ -264,7 +264,7 @@ def _trial(
     picks: tuple[int, ...],
 ) -> Trial:
     """Only a run shows which choices there are, so the judge finds the run that made its case."""
-    trimmed = picks[: max((i + 1 for i, pick in enumerate(picks) if pick), default=0)]
+    trimmed = picks and picks[: max((i + 1 for i, pick in enumerate(picks) if pick), default=0)]
     needed = seed if "method" in axiom.tools else 0
     if (trimmed, needed) != (picks, seed):
         return _trial(axiom, subject, graph, clustering, needed, trimmed)

@@ -1,7 +1,6 @@
 """One run of an axiom's function, with the `method`, `choose` and `score` that it may ask for."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -14,8 +13,7 @@ from ....methods.graphs.numbers import Score
 from ....methods.method import Method
 from ...execution.subject import Subject
 from ..implementation.base import true_score
-from ..implementation.purity import changed_part
-from .calling import StatementFault, call_on, has_assertion, network_of, truth
+from .calling import Lent, StatementFault, call_on, has_assertion, truth
 
 Option = TypeVar("Option")
 
@@ -65,9 +63,9 @@ class Trial:
         self.chosen: list[object] = []
         #: The graphs that the method was asked about, each with the function's names for its nodes.
         self.asked: list[tuple[Graph, Sequence[Hashable]]] = []
-        faults = len(subject.faults)
+        self._lent, faults = Lent(graph, statement.weighted), len(subject.faults)
         try:
-            call_on(subject, statement.words, graph, statement.weighted, self._runner(clustering))
+            call_on(subject, statement.words, self._lent, self._runner(clustering))
         except (OutsideDomain, TooLarge, MethodFault) as error:
             self.error = self.error or error
         if not self.error and len(subject.faults) > faults:  # the function caught it
@@ -77,7 +75,6 @@ class Trial:
 
     def _runner(self, clustering: Clustering) -> Callable[[Any], None]:
         def run(network: Any) -> None:
-            self._network = network
             tools = {name: getattr(self, name) for name in self._statement.tools}
             try:
                 holds = self._statement.function(network, list(map(set, clustering)), **tools)
@@ -140,7 +137,7 @@ class Trial:
         That is without the names if it ignores them, or if a corpus file could not hold them.
         """
         self._count_use()
-        if H is self._network and not changed_part(self._untouched, H):
+        if H is self._lent.network and not self._lent.changed_part():  # an edit may yet be undone
             return self._graph, self._graph  # whose order of edges networkx does not keep
         named = Graph.from_networkx(H, "weight" if reader.weighted else None)
         if not reader.weighted and any(u == v for u, v in named.edges):
@@ -150,11 +147,6 @@ class Trial:
         if reader.label_free or names == tuple(range(named.n)) or not all(map(_is_storable, names)):
             return named, Graph(named.n, named.edges, named.weights)
         return named, named
-
-    @cached_property
-    def _untouched(self) -> Any:
-        """A function may edit its own graph, ask about that, and then undo the edit."""
-        return network_of(self._graph, self._statement.weighted)
 
     def _count_use(self) -> None:
         self._uses += 1
