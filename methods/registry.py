@@ -118,8 +118,6 @@ def get(
     if objective is not None:
         if not ((aim := get(objective)).exact and aim.objective):
             raise InputError(f"{aim.name} is no objective; name one such as modularity or cpm")
-        if aim.objective.minimise:
-            raise InputError(f"{aim.name} is minimised; name an objective that is maximised")
         found = replace(found, aim=aim)
     if domain and domain != found.domain:
         if domain == "any" and not isinstance(found, Algorithm):

@@ -57,6 +57,7 @@ class Subject:
         #: The seconds that one call may take, and the time by which all must have ended.
         self.timeout, self.deadline = timeout, math.inf
         self.seeds = SEEDS if method.seeded else SEEDS[:1]
+        self.batch_deadline = math.inf
         # A batch answers every graph, also those that the domain leaves out.
         self.batch = self.method.batch(self._watch) if method.domain == "any" else None
         # Outside code is slow to ask again, while an exact method's answers hold on to a solver.
@@ -138,6 +139,8 @@ class Subject:
         return answers
 
     def _watch(self, graph: Graph, action: Callable[[], Outcome], /) -> Outcome:
+        if time.monotonic() > self.batch_deadline:
+            raise TooLarge("time ran out in the middle of a batch")
         return self.call(Call(graph), action)
 
     def _attempt(self, call: Call, action: Callable[[], Outcome]) -> Outcome:

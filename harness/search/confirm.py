@@ -75,7 +75,7 @@ def _may_be_disturbed(prober: Prober, axiom: Axiom) -> bool:
         return False
     if axiom not in PROMISES or prober.crew.interrupt_from:
         return True
-    seconds = min(max(_LEAST_RETRY_SECONDS, prober.shared_seconds), _MOST_RETRY_SECONDS)
+    seconds = min(max(_LEAST_RETRY_SECONDS, prober.dispatcher.seconds), _MOST_RETRY_SECONDS)
     graphs = Coded(_RETRY_NODES, catalogue.all_graphs(_RETRY_NODES))
     tallies = Search(prober, PROMISES).within(seconds).probe([graphs])
     return any(tally.findings for tally in tallies.values())

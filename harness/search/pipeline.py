@@ -55,6 +55,8 @@ _LABEL_TEST_NODES = 4
 _AS_FEW = 2
 #: A claim gets this many times the time of another axiom.
 _CLAIMED_SHARE = 5
+#: Most groups of axioms need little, so any one may take this share of the time that is left.
+_LEAST_SHARE = 1 / 4
 #: A method that is not exact is tried on the corpus's graphs up to this size.
 _MOST_CORPUS_NODES = 100
 
@@ -203,24 +205,30 @@ class Pipeline:
             if budget < math.inf and self._plan.exhaustive:
                 search.tell("starting")
                 search.probe([families.path(3)])  # compiling is no search
-            seconds, began = budget * shares[position] / sum(shares[position:]), search.prober.now()
+            share = max(_LEAST_SHARE, shares[position] / sum(shares[position:]))
+            seconds, began = budget * share, search.prober.now()
             yield search.within(seconds)
             # What shrinking and confirming took beyond that is not taken from the others.
             budget -= min(seconds, search.prober.now() - began) if budget < math.inf else 0
 
     def _walk(self, search: Search) -> None:
         walk = Walk(search, self._plan.pool, self._plan.checkpoints)
-        among, most = classes.named(self._method.among or "all"), self._plan.exhaustive
-        if self._plan.further:  # as far as a class has about as few graphs
-            sizes = range(most, min(among.most_nodes, self._method.quick_up_to) + 1)
-            few = _AS_FEW * classes.ALL.count(most)
-            most = max([most, *takewhile(lambda n: among.count(n) <= few, sizes)])
-        walk.go(most)
+        walk.go(most := self._size_of_walk(search.axioms[0]))
         if self._plan.further:
             walk.go_on_if_cheap(most + 1)
         for axiom in search.axioms:
             self._findings.cells[axiom].coverage = walk.coverage[axiom]
         self._findings.add(walk.tallies)
+
+    def _size_of_walk(self, axiom: Axiom) -> int:
+        method, usual = self._method, self._plan.exhaustive
+        if not self._plan.further:
+            return usual
+        if method.exact and method.quick_up_to <= usual and not axiom.inputs(method).simple:
+            return usual - 1  # each set of weights is solved from nothing, which here is slow
+        among, few = classes.named(method.among or "all"), _AS_FEW * classes.ALL.count(usual)
+        sizes = range(usual, min(among.most_nodes, method.quick_up_to) + 1)
+        return max([usual, *takewhile(lambda n: among.count(n) <= few, sizes)])
 
     def _try_listed(self, search: Search, inputs: Inputs) -> None:
         """The axioms' own inputs, and the graphs of the corpus."""

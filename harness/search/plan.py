@@ -41,7 +41,7 @@ class Plan:
     listed: bool = True
     #: Every graph of up to this many nodes is tried.
     exhaustive: int = 0
-    #: Whether that size is only a default, which may be raised where that is cheap.
+    #: Whether that size is only a default, which is changed to suit the method and the class.
     further: bool = False
     #: How many graphs are drawn, with how many nodes if not the usual, and from which seed.
     examples: int = 0

@@ -6,7 +6,6 @@ one start before any takes the next, so the method's answer on an input serves e
 
 import math
 import time
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple, TypeAlias
@@ -56,29 +55,6 @@ class Steered(NamedTuple):
 Start: TypeAlias = Graph | Case | Near | Coded | Steered
 
 
-class Backlog:
-    """Starts that are handed out a few at a time. Each coded graph counts as one."""
-
-    def __init__(self, starts: Iterable[Start]) -> None:
-        self._starts = deque(starts)
-        self._left = sum(len(s.graphs) if isinstance(s, Coded) else 1 for s in self._starts)
-
-    def __len__(self) -> int:
-        return self._left
-
-    def take(self, most: int) -> list[Start]:
-        taken: list[Start] = []
-        while most and self._starts:
-            start, count = self._starts.popleft(), 1
-            if isinstance(start, Coded):
-                if (count := min(most, len(start.graphs))) < len(start.graphs):
-                    self._starts.appendleft(Coded(start.n, start.graphs[count:]))
-                start = Coded(start.n, start.graphs[:count])
-            taken.append(start)
-            most, self._left = most - count, self._left - count
-        return taken
-
-
 class Probe(NamedTuple):
     axioms: Sequence[Axiom]
     starts: Sequence[Start]
@@ -92,7 +68,7 @@ class Probe(NamedTuple):
 def run(probe: Probe, subject: Subject) -> Iterator[tuple[int, Tallies]]:
     """Now and then, and at the end: how many starts are done, and the tallies so far."""
     tallies, done, reported = probe.tallies, probe.done, time.monotonic()
-    deadline = reported + probe.seconds
+    deadline = subject.batch_deadline = reported + probe.seconds
     judges = {
         axiom: _Judge(axiom, subject, probe.effort, deadline, tallies) for axiom in probe.axioms
     }
@@ -185,7 +161,11 @@ class _Judge:
             case Steered(graph):
                 self._take(graph)
                 best = subject.answers(graph, 0).first.clustering
-                self.tally.margin = margin(subject.score, graph, best)
+                assert subject.method.objective
+                gain = subject.method.objective.gain
+                self.tally.margin = margin(
+                    lambda *scored: gain(subject.score(*scored)), graph, best
+                )
             case _:
                 self._judge([start], known=True)
 

@@ -2,10 +2,9 @@
 
 import math
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
@@ -22,31 +21,12 @@ from ..model.case import Case
 from ..model.events import Listener, Progress, Suspected, silent
 from ..model.results import Counterexample
 from . import probe
-from .probe import Backlog, Coded, Near, Probe, Start
+from .parts import Dispatcher, Part
+from .probe import Coded, Near, Probe, Start
 from .tally import Finding, Stage, Tallies, Tally
 
 #: A search ends once lost workers have taken this long, and most of its time.
 _MOST_LOST_SECONDS = 5
-#: More workers start once probes have taken this long. Each gets about so much work at a time.
-_WORTH_MATES_SECONDS, _PART_SECONDS = 0.3, 0.1
-
-
-@dataclass
-class _Part:
-    """Starts that one worker at a time goes through, and how far it has come."""
-
-    starts: Sequence[Start]
-    effort: Effort
-    #: How many starts that is, if it is one of several parts.
-    count: int = 0
-    done: int = 0
-    tallies: Tallies = field(default_factory=Tallies)
-    is_over: bool = False
-    #: Of the last attempt: its limits, what ended it early, its seconds and those of them lost.
-    patience: Patience = Patience.NORMAL
-    stop: Stopped | OutOfTime | None = None
-    seconds: float = 0
-    lost: float = 0
 
 
 class Prober:
@@ -66,14 +46,11 @@ class Prober:
         self.smallest_suspect: tuple[float, float] = (math.inf, math.inf)
         #: The hang's wait on the long limit, if the search goes on beside that.
         self.vigil: Vigil | None = None
-        #: What the parts of shared probes have taken.
-        self.shared_seconds = 0.0
+        self.dispatcher = Dispatcher()
         self._examining_seconds = 0.0
         #: For each set of axioms, the seconds that its probes took, and those of them lost.
         self._spent = defaultdict[object, float](float)
         self._lost = defaultdict[object, float](float)
-        #: For each set of axioms, how many starts make a part.
-        self._pace = defaultdict[object, int](int)
 
     def now(self) -> float:
         """A clock that stands still while a hang is examined, as that is no search."""
@@ -87,49 +64,24 @@ class Prober:
     def probe(self, search: "Search", starts: Sequence[Start], effort: Effort) -> Tallies:
         """The starts go to all the workers that there are."""
         if not self.crew:
-            return self.probe_alone(search, _Part(starts, effort))
-        self.keep_faults(tallies := self._side_by_side(self.crew, search, starts, effort))
+            return self.probe_alone(search, Part(starts), effort)
+        attempt, is_over = partial(self._attempt, search, effort), partial(self._is_over, search)
+        tallies = self.dispatcher.share_out(self.crew, search.axioms, starts, attempt, is_over)
+        self.keep_faults(tallies)
         return tallies
 
-    def probe_alone(self, search: "Search", part: _Part) -> Tallies:
-        while not self._is_over(search, self._attempt(search, part)):
+    def probe_alone(self, search: "Search", part: Part, effort: Effort) -> Tallies:
+        while not self._is_over(search, self._attempt(search, effort, part)):
             pass
         self.keep_faults(part.tallies)
         return part.tallies
 
-    def _side_by_side(
-        self, crew: Crew, search: "Search", starts: Sequence[Start], effort: Effort
-    ) -> Tallies:
-        """The parts are added up in order, so which case is found does not depend on timing."""
-        backlog, tallies = Backlog(starts), Tallies()
-        parts, running = deque[_Part](), set[Future[_Part]]()
-        while running or (backlog and not tallies.cut_short):
-            width = crew.width if self.shared_seconds > _WORTH_MATES_SECONDS else 1
-            while backlog and len(running) < width and not tallies.cut_short:
-                count = max(1, min(self._pace[search.axioms], len(backlog) // (2 * width - 1)))
-                parts.append(part := _Part(backlog.take(count), effort, count))
-                for axiom in search.axioms:  # so that it skips the cases that cannot be better
-                    part.tallies[axiom].findings = dict(tallies[axiom].findings)
-                running.add(crew.submit(partial(self._attempt, search, part)))
-            finished, running = wait(running, return_when=FIRST_COMPLETED)
-            for part in (future.result() for future in finished):
-                self.shared_seconds += part.seconds
-                part.is_over = self._is_over(search, part)
-                if not part.is_over:
-                    running.add(crew.submit(partial(self._attempt, search, part)))
-                else:
-                    fitting = int(part.count * _PART_SECONDS / part.seconds)
-                    self._pace[search.axioms] = min(fitting, 4 * self._pace[search.axioms] + 4)
-            while parts and parts[0].is_over:
-                tallies.add(parts.popleft().tallies)
-        return tallies
-
-    def _attempt(self, search: "Search", part: _Part) -> _Part:
+    def _attempt(self, search: "Search", effort: Effort, part: Part) -> Part:
         """Carry on with a part until it ends or its worker does. Other threads may do the same."""
         began = reported = time.monotonic()
         part.patience = self.executor.patience if search.patience is None else search.patience
         asked = Probe(
-            search.axioms, part.starts, part.effort, search.seconds_left, part.done, part.tallies
+            search.axioms, part.starts, effort, search.seconds_left, part.done, part.tallies
         )
         try:
             part.stop, part.lost = None, 0
@@ -142,7 +94,7 @@ class Prober:
         part.seconds = time.monotonic() - began
         return part
 
-    def _is_over(self, search: "Search", part: _Part) -> bool:
+    def _is_over(self, search: "Search", part: Part) -> bool:
         """Deal with what ended an attempt, and say whether there is to be no other."""
         self._spent[search.axioms] += part.seconds
         if part.stop is None:
@@ -239,10 +191,10 @@ class Search:
     def judge(self, start: Case | Near, to_beat: Finding | None = None) -> Tally:
         """The tally of a search that has one axiom. Cases that cannot be better may be skipped."""
         (axiom,) = self.axioms
-        part = _Part([start] * (axiom.tries if isinstance(start, Case) else 1), Effort.SAMPLE)
+        part = Part([start] * (axiom.tries if isinstance(start, Case) else 1))
         if to_beat and not isinstance(axiom, FaultCheck):
             part.tallies[axiom].record(to_beat)
-        return self.prober.probe_alone(self, part)[axiom]
+        return self.prober.probe_alone(self, part, Effort.SAMPLE)[axiom]
 
     def suspect(self, axiom: Axiom, finding: Finding) -> None:
         """Tell listeners of a fault on its first sight."""

@@ -155,8 +155,15 @@ def test_parameters_are_exact_and_part_of_the_name(cli):
     for text, message in ("density:lambda=1", "did you mean 'lam'"), ("cut:G=1", "'scale'"):
         with pytest.raises(InputError, match=message):
             get(f"mine.py:{text}")
-    with pytest.raises(InputError, match="is minimised"):
-        get("components", objective="mine.py:cut")
+
+
+def test_a_method_is_held_to_the_least_of_a_minimised_objective():
+    settings = {"axioms": ["optimal"], "exhaustive": 3, "examples": 0, "corpus": False}
+    (exact,) = check("map-equation", objective="map-equation", **settings)
+    (apart,) = check("nodes", objective="map-equation", **settings)
+    # One edge takes 1 bit as a cluster, and 3 as two.
+    assert (exact.verdict, apart.counterexample.case.size[:2]) == ("unrefuted", (2, 1))
+    assert apart.counterexample.violation.summary.endswith("by 2.")
 
 
 def test_a_case_with_parameters_is_stored_replayed_and_written_as_a_script(cli):

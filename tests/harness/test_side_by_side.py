@@ -9,7 +9,7 @@ import networkx as nx
 import pytest
 
 from graphaxioms.harness import check
-from graphaxioms.harness.search import hangs, prober
+from graphaxioms.harness.search import hangs, parts
 
 PROMISES = ["terminates", "no-crash", "valid-partition", "deterministic", "input-unchanged"]
 QUICK = {"examples": 0, "corpus": False, "jobs": 2}
@@ -17,7 +17,7 @@ QUICK = {"examples": 0, "corpus": False, "jobs": 2}
 
 @pytest.fixture(autouse=True)
 def _mates_at_once(monkeypatch, tmp_path):
-    monkeypatch.setattr(prober, "_WORTH_MATES_SECONDS", -1)
+    monkeypatch.setattr(parts, "_WORTH_MATES_SECONDS", -1)
     monkeypatch.chdir(tmp_path)
 
 

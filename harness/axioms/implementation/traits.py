@@ -119,11 +119,13 @@ class Optimal(_AboutScores):
         score = true_score(subject, graph, clustering)
         best = subject.call(Call(graph, of_aim=True), lambda: _optimum(aim, graph))
         assert best.score is not None
-        if not beats(best.score, score):
+        assert aim.objective
+        most, reached = map(aim.objective.gain, (best.score, score))
+        if not beats(most, reached):
             return None
         return Violation(
             unless_tied(answers.tied),
-            f"The answer misses the optimum of {aim.name} by {number(best.score - score)}.",
+            f"The answer misses the optimum of {aim.name} by {number(most - reached)}.",
             (
                 Panel("graph", clustering, with_seed("answer", case), f"score {number(score)}"),
                 Panel("better", best.clustering, "optimum", f"score {number(best.score)}"),
