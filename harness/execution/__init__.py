@@ -7,7 +7,7 @@ executor runs jobs: in this process for a built-in method, and otherwise in a wo
 
 The launcher is an interpreter that has imported this package and no outside code. Each worker is
 forked from it, and only then imports the method (shipping.py), so the method's threads, pools and
-modules are its own. The worker posts each call on a board in shared memory, which the caller
+modules are its own. The worker posts each call on a board (board.py), which the caller
 watches (limits.py). A call that dies or passes a limit costs the worker, and the next worker
-raises that fault in place of making the call.
+raises that fault in place of making the call. A crew (crew.py) is an executor with several workers.
 """

@@ -224,7 +224,7 @@ class Pipeline:
         method, usual = self._method, self._plan.exhaustive
         if not self._plan.further:
             return usual
-        if method.exact and method.quick_up_to <= usual and not axiom.inputs(method).simple:
+        if method.exact and method.quick_up_to <= usual and isinstance(axiom, Check):
             return usual - 1  # each set of weights is solved from nothing, which here is slow
         among, few = classes.named(method.among or "all"), _AS_FEW * classes.ALL.count(usual)
         sizes = range(usual, min(among.most_nodes, method.quick_up_to) + 1)
