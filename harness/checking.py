@@ -16,12 +16,12 @@ from ..methods.method import Domain, Method
 from ..methods.registry import MethodLike, get, is_self_contained
 from ..strategies import classes
 from .axioms import AxiomLike, is_built_in, named
-from .axioms.agreement import AGREES_WITH, Agreement
+from .axioms.agreement import Agreement
 from .execution.executor import Executor
 from .execution.pool import Pool, open_pool
 from .model.case import Case
 from .model.events import Advance, silent, telling
-from .model.results import Counterexample, Note, Report, Result, Verdict, Violation
+from .model.results import AGREES_WITH, Counterexample, Note, Report, Result, Verdict, Violation
 from .search import pipeline
 from .search.hangs import prober_for
 from .search.plan import Among, Plan, Row, listed, rows, stored_for, usual_axioms

@@ -141,7 +141,8 @@ class _Claim:
             )
         result = report.results[0]
         values = map(
-            phrases.printable, (result.method, result.axiom, result.verdict, _evidence(result))
+            phrases.printable,
+            (result.method, result.axiom, result.verdict, qualifiers.outline(result)),
         )
         test.user_properties += zip((PREFIX + field for field in FIELDS), values, strict=True)
         stored = stored_for(target.method, self.plan.stored)
@@ -224,9 +225,3 @@ def _situation(parcel: bytes) -> str:
     environment = sorted(item for item in os.environ.items() if not item[0].startswith("PYTEST_"))
     situation = contents, environment, Path.cwd(), sys.executable
     return hashlib.sha256(repr(situation).encode()).hexdigest()
-
-
-def _evidence(result: Result) -> str:
-    if found := result.counterexample:
-        return f"{found.id}: {qualifiers.size_text(found)}"
-    return phrases.counted(result.cases, "case")

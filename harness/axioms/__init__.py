@@ -7,7 +7,8 @@ from typing import TypeAlias
 from ...methods.errors import InputError, unknown
 from ...methods.outside.loading import function_at
 from ...methods.registry import get, is_self_contained
-from .agreement import AGREES_WITH, Agreement
+from ..model.results import AGREES_WITH
+from .agreement import Agreement
 from .axiom import Axiom
 from .further import FURTHER
 from .graph.connectivity import Connectivity

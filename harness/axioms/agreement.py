@@ -9,16 +9,11 @@ from ...methods.method import Method
 from ...methods.outside.algorithm import Algorithm
 from ..execution.subject import SEEDS, Call, Outcome, Subject
 from ..model.case import Case
-from ..model.results import Verdict, Violation
+from ..model.results import AGREES_WITH, Verdict, Violation
 from .axiom import Axiom, Effort, Inputs
 from .graph.base import is_simple, simple_graphs
 from .own.calling import READS_LABELS, StatementFault, renumberings
 from .panels import answer_panel
-
-#: The other method's name follows this in the axiom's.
-AGREES_WITH = "agrees-with:"
-#: An outside method's freedom from labels is tested up to this size.
-_LABEL_TEST_NODES = 4
 
 
 class Agreement(Axiom):

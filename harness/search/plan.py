@@ -12,7 +12,7 @@ from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from ...methods.outside.loading import each_file_once, function_at
 from ...methods.outside.origin import aliases, origin_of
-from ...methods.registry import MethodLike, get
+from ...methods.registry import MethodLike, get, is_self_contained
 from ...strategies import classes
 from ..axioms import AXIOMS, PROMISES, AxiomLike, named
 from ..axioms.axiom import Axiom
@@ -68,7 +68,8 @@ class Row(NamedTuple):
     def is_altered(self) -> bool:
         """Whether the method differs from the one that its name stands for."""
         method = self.target.method
-        return not self.target.by_name or method.narrowed or method.aim is not None
+        by_name = self.target.by_name or (method.companions and is_self_contained(method.name))
+        return not by_name or method.narrowed or method.aim is not None
 
     @classmethod
     def of(

@@ -38,7 +38,8 @@ _WEIGHINGS, _PALETTE = 3, (1, 1, 2, 3, 5, Fraction(1, 2))
 _MOST_WEIGHED_NODES = 24
 #: Of a run's calls of the method, the last this many are steps of the picture.
 _MOST_STEPS = 6
-_LONGEST_MESSAGE = 300
+#: A summary shows this many of the choices, and characters of the message.
+_MOST_CHOICES, _LONGEST_MESSAGE = 12, 300
 
 
 class OwnAxiom(GraphAxiom):
@@ -247,8 +248,10 @@ class OwnAxiom(GraphAxiom):
         return list(dict.fromkeys([graph, *weighed]))
 
     def _summary(self, trial: Trial) -> str:
-        chosen = " and then ".join(map(reprlib.repr, trial.chosen[:_MOST_STEPS]))
-        start = f"With the choice of {chosen}, this" if chosen else "This"
+        chosen = [*map(reprlib.repr, trial.chosen[:_MOST_CHOICES])]
+        chosen += ["..."] * (len(trial.chosen) > _MOST_CHOICES)
+        words = "choices" if chosen[1:] else "choice of"
+        start = f"With the {words} {', '.join(chosen)}, this" if chosen else "This"
         said = f"{start} is false: {self.statement}" if self.statement else f"{start} breaks it."
         message = " ".join(trial.message.split())[:_LONGEST_MESSAGE]
         return f"{said} ({message})" if message else said
