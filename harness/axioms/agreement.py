@@ -15,6 +15,9 @@ from .graph.base import is_simple, simple_graphs
 from .own.calling import READS_LABELS, StatementFault, renumberings
 from .panels import answer_panel
 
+#: An outside method's freedom from labels is tested up to this size.
+_LABEL_TEST_NODES = 4
+
 
 class Agreement(Axiom):
     """On each graph, the two methods have an answer in common."""
