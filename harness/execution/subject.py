@@ -1,12 +1,12 @@
 """The method under test, as axioms see it."""
 
 import math
+import pickle
 import time
-from collections import deque
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from ...methods.answers import UNLIMITED, Answers, Clock
 from ...methods.errors import InputError, MethodFault, TooLarge
@@ -23,8 +23,6 @@ Outcome = TypeVar("Outcome")
 SEEDS = (0, 1, 2, 3, 4)
 #: The most tied answers on one graph that are gone through one by one.
 MAX_TIES = 25_000
-#: The graphs of a function's last calls are kept, to see without a new call whether it changed one.
-_NETWORKS_KEPT, _MOST_KEPT_NODES = 64, 30
 
 
 class Call(NamedTuple):
@@ -44,6 +42,20 @@ class Call(NamedTuple):
         """The case that makes this call again."""
         seed = self.seed if seeded else self.seed + self.repeat or None
         return Case(self.graph, self.clustering, seed=seed)
+
+
+class _Observed(Answers):
+    """A function's answer, and the graph that it was given if the call may have changed that."""
+
+    network: Any
+
+
+def fingerprint(network: Any) -> bytes:
+    """Equal ones show quickly that a networkx graph has not changed. Unequal ones show nothing."""
+    try:
+        return pickle.dumps((network._node, network._adj, network.graph))
+    except Exception:
+        return b""
 
 
 class Subject:
@@ -67,8 +79,8 @@ class Subject:
         self._gave_up_on: Graph | None = None
         #: Whether questions to another process wait for `surprises`, which asks them all at once.
         self.postponing = False
-        self._latest: Any = None
-        self._networks = deque[tuple[Graph, int, Any]](maxlen=_NETWORKS_KEPT)
+        #: Whether each call of a function also serves `network_after`.
+        self.observing = False
         #: Each fault that has been raised since this list was last emptied.
         self.faults: list[tuple[MethodFault, Call]] = []
 
@@ -78,11 +90,14 @@ class Subject:
         method.require_domain(graph)
         call = Call(graph, seed, None, repeat or 0)
         if type(method) is Algorithm:
-            self._latest = network = method.network(graph)
+            network = method.network(graph)
+            before = fingerprint(network) if self.observing and not repeat else None
             answer = self.call(call, partial(method.run, graph, network, seed))
-            if not repeat and graph.n <= _MOST_KEPT_NODES:
-                self._networks.appendleft((graph, seed, network))
-            return Answers((answer,))
+            if before is None:
+                return Answers((answer,))
+            observed = _Observed((answer,))
+            observed.network = None if before and fingerprint(network) == before else network
+            return observed
         if graph != self._gave_up_on:  # or each axiom would wait for it in turn
             answers = self.call(call, partial(method.answers, graph, seed, self._clock(graph)))
             if not answers.undecided and (answers.proven or not method.exact):
@@ -91,12 +106,11 @@ class Subject:
         raise TooLarge(f"{method.name} is not certain of its answer on {graph.n:,} nodes")
 
     def network_after(self, graph: Graph, seed: int) -> Any:
-        """The networkx graph that a function was given, as a recent or a new call has left it."""
-        for known, known_seed, network in self._networks:
-            if known is graph and known_seed == seed:
-                return network
-        self.fresh_answers(graph, seed)
-        return self._latest
+        """The networkx graph that a function was given, as its call left it. None if untouched."""
+        self.observing = True
+        if type(answers := self.answers(graph, seed)) is not _Observed:
+            answers = self.fresh_answers(graph, seed)
+        return cast(_Observed, answers).network
 
     def clusterings(self, graph: Graph, seed: int) -> Iterator[Clustering]:
         answers = iter(self.answers(graph, seed))

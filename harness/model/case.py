@@ -69,7 +69,7 @@ class Case:
     @property
     def intermittent(self) -> bool:
         """Whether the fault came on this input once, and not again in a fresh process."""
-        return self.detail("intermittent") is not None
+        return bool(self.details) and self.detail("intermittent") is not None
 
     def as_intermittent(self) -> "Case":
         return replace(self, details=(*self.details, ("intermittent", "true")))

@@ -20,7 +20,7 @@ from ..axioms import AXIOMS
 from ..axioms.among import membership
 from ..axioms.axiom import Axiom, Effort, NotApplicable
 from ..axioms.implementation.faults import FaultCheck, violation_by
-from ..axioms.implementation.purity import Deterministic
+from ..axioms.implementation.purity import Deterministic, InputUnchanged
 from ..execution.subject import Call, Subject
 from ..model.case import Case
 from .steering import margin
@@ -69,6 +69,7 @@ def run(probe: Probe, subject: Subject) -> Iterator[tuple[int, Tallies]]:
     """Now and then, and at the end: how many starts are done, and the tallies so far."""
     tallies, done, reported = probe.tallies, probe.done, time.monotonic()
     deadline = subject.batch_deadline = reported + probe.seconds
+    subject.observing = InputUnchanged() in probe.axioms
     judges = {
         axiom: _Judge(axiom, subject, probe.effort, deadline, tallies) for axiom in probe.axioms
     }

@@ -21,7 +21,10 @@ def from_membership(membership: Iterable[Hashable]) -> Clustering:
     """
     clusters: dict[Hashable, list[int]] = {}
     for node, key in enumerate(membership):
-        clusters.setdefault(key, []).append(node)
+        if key in clusters:
+            clusters[key].append(node)
+        else:
+            clusters[key] = [node]
     return tuple(map(tuple, clusters.values()))
 
 

@@ -101,10 +101,10 @@ class Graph:
                 around[u][names[v]] = around[v][names[u]] = {"weight": number}
         # A check builds a graph for every call, and `add_edge` would take twice as long.
         nodes, adjacency = graph._node, graph._adj
-        for name, neighbours in zip(names, around, strict=True):
-            nodes[name], adjacency[name] = {}, neighbours
-        for name, weight in zip(names, self.node_weights or (), strict=False):
-            graph.nodes[name]["weight"] = _int_or_float(weight)
+        for node, name in enumerate(names):
+            nodes[name], adjacency[name] = {}, around[node]
+        for node, weight in enumerate(self.node_weights or ()):
+            nodes[names[node]]["weight"] = _int_or_float(weight)
         return graph
 
     @property

@@ -46,7 +46,7 @@ def labels_in(
     else:
         items = list(itertools.islice(given, most))
         if all(map(is_collection, items)) and not are_tuple_labels(items, known):
-            clusters = [list(itertools.islice(cluster, most)) for cluster in items]
+            clusters = [c if type(c) is set else list(itertools.islice(c, most)) for c in items]
             if whole and not all(clusters):
                 raise InvalidPartition("empty cluster", "a cluster is empty")
             pairs = [(node, label) for label, cluster in enumerate(clusters) for node in cluster]

@@ -96,7 +96,8 @@ class InputUnchanged(Check):
     def judge(self, subject: Subject, case: Case) -> Violation | None:
         graph, seed, method = case.graph, case.seed or 0, subject.method
         if isinstance(method, Algorithm):
-            part = changed_part(method.network(graph), subject.network_after(graph, seed))
+            after = subject.network_after(graph, seed)
+            part = "" if after is None else changed_part(method.network(graph), after)
         else:
             subject.fresh_answers(given := replace(graph), seed)
             part = "neighbour lists" * (given.neighbours != replace(graph).neighbours)

@@ -5,10 +5,8 @@ When such code goes wrong, nothing has been learnt about the method, so the run 
 
 import dis
 import inspect
-import pickle
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import permutations
@@ -19,7 +17,7 @@ import numpy as np
 
 from ....methods.errors import InputError, MethodFault, OutsideDomain, TooLarge
 from ....methods.graphs.graph import Graph
-from ...execution.subject import Call, Subject
+from ...execution.subject import Call, Subject, fingerprint
 from ..implementation.purity import changed_part
 
 Outcome = TypeVar("Outcome")
@@ -53,17 +51,13 @@ class Lent:
         self.network = (Graph(graph.n, graph.edges) if weighted else graph).to_networkx()
         for u, v, weight in graph.weighted_edges if weighted else ():
             self.network[u][v]["weight"] = Fraction(weight)
-        self._before = self._pickled()
+        self._before = fingerprint(self.network)
 
     def changed_part(self) -> str:
-        """Empty if nothing has changed, which equal pickles show far more quickly than a copy."""
-        with suppress(Exception):
-            if self._pickled() == self._before:
-                return ""
+        """Empty if nothing has changed."""
+        if fingerprint(self.network) == self._before:
+            return ""
         return changed_part(Lent(self.graph, self._weighted).network, self.network)
-
-    def _pickled(self) -> bytes:
-        return pickle.dumps((self.network._node, self.network._adj, self.network.graph))
 
 
 def call_on(
