@@ -19,7 +19,7 @@ from .axioms import AxiomLike, is_built_in, named
 from .axioms.agreement import Agreement
 from .execution.executor import Executor
 from .execution.pool import Pool, open_pool
-from .model.case import Case
+from .model.case import Case, is_storable
 from .model.events import Advance, silent, telling
 from .model.results import AGREES_WITH, Counterexample, Note, Report, Result, Verdict, Violation
 from .search import pipeline
@@ -316,10 +316,9 @@ def _storable(network: Any) -> Graph:
     graph = network if isinstance(network, Graph) else Graph.from_networkx(network)
     if not graph.n:
         raise InputError("the graph has no nodes")
-    parts = [p for name in graph.names for p in (name if type(name) is tuple else [name])]
     if list(graph.names) == list(range(graph.n)):
         return replace(graph, labels=None)
-    if not all(type(part) in (int, str) for part in parts):
+    if not all(map(is_storable, graph.names)):
         raise InputError(
             "node labels must be integers, strings or tuples of those; "
             "networkx.convert_node_labels_to_integers(G) makes them so"

@@ -132,6 +132,11 @@ class Case:
         return Case(graph, clustering, edited, kept, rival, stored.seed, details)
 
 
+def is_storable(label: object) -> bool:
+    """Whether a corpus file can hold this label of a node."""
+    return all(type(part) in (int, str) for part in (label if type(label) is tuple else [label]))
+
+
 def _graph_intricacy(graph: Graph) -> int:
     """0 for a graph with no weights or self-loops, and more the odder they are."""
     numbers = (graph.weights or ()) + (graph.node_weights or ())

@@ -2,8 +2,6 @@
 
 import ast
 import inspect
-import pkgutil
-import sys
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,7 +14,7 @@ from ..errors import InputError, MethodFault, OutsideDomain, unknown
 from ..graphs.graph import Graph
 from ..graphs.numbers import Score
 from ..method import Domain, Method, Origin
-from .origin import origin_of
+from .origin import origin_of, reduced_by_name
 from .reading import read_answer
 
 _SEED_NAMES = ("seed", "random_state")
@@ -54,11 +52,8 @@ class Algorithm(Method):
         return self.function
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        """A decorated function pickles by name as it did before, as for a pool of processes."""
-        module, name = (getattr(self.function, key, "") for key in ("__module__", "__qualname__"))
-        if module != "__main__" and getattr(sys.modules.get(module), name, None) is self:
-            return pkgutil.resolve_name, (f"{module}:{name}",)
-        return super().__reduce_ex__(protocol)
+        """By name, as a pool of the method's own processes needs."""
+        return reduced_by_name(self, self.function) or super().__reduce_ex__(protocol)
 
     def answers(self, graph: Graph, seed: int = 0, clock: Clock = UNLIMITED) -> Answers:
         return Answers([self.run(graph, self.network(graph), seed)])

@@ -2,6 +2,7 @@
 
 import inspect
 import os
+import pkgutil
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -26,6 +27,14 @@ def origin_of(function: Callable[..., Any]) -> Origin:
     importable = named is function and not bound and "<" not in named.__qualname__
     name = named.__qualname__.rpartition("<locals>.")[2]
     return Origin(source, name, importable=importable, folder=folder_of(module))
+
+
+def reduced_by_name(decorated: object, function: object) -> tuple[object, tuple[str]] | None:
+    """How to pickle a decorated function by name, as it was before, if its name leads to it."""
+    module, name = (getattr(function, key, "") for key in ("__module__", "__qualname__"))
+    if module != "__main__" and getattr(sys.modules.get(module), name, None) is decorated:
+        return pkgutil.resolve_name, (f"{module}:{name}",)
+    return None
 
 
 def source_of(module: ModuleType) -> str:

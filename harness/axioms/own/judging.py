@@ -1,8 +1,6 @@
 """The `Axiom` that a function makes: its cases are answers and choices, and it is the judge."""
 
-import pkgutil
 import reprlib
-import sys
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -17,6 +15,7 @@ from ....methods.errors import OutsideDomain, TooLarge
 from ....methods.graphs.clustering import Clustering, renumbered, restricted
 from ....methods.graphs.graph import Graph
 from ....methods.method import Method, Origin
+from ....methods.outside.origin import reduced_by_name
 from ....strategies import draws
 from ...execution.subject import Subject
 from ...model.case import Case
@@ -69,12 +68,7 @@ class OwnAxiom(GraphAxiom):
         return self.__wrapped__(*arguments, **keywords)
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        """A decorated function pickles by name as it did before."""
-        keys = "__module__", "__qualname__"
-        module, name = (getattr(self.__wrapped__, key, "") for key in keys)
-        if module != "__main__" and getattr(sys.modules.get(module), name, None) is self:
-            return pkgutil.resolve_name, (f"{module}:{name}",)
-        return super().__reduce_ex__(protocol)
+        return reduced_by_name(self, self.__wrapped__) or super().__reduce_ex__(protocol)
 
     def renamed(self, name: str) -> "OwnAxiom":
         return self._with(name=name)

@@ -12,6 +12,7 @@ from ....methods.graphs.graph import Graph
 from ....methods.graphs.numbers import Score
 from ....methods.method import Method
 from ...execution.subject import Subject
+from ...model.case import is_storable
 from ..implementation.base import true_score
 from .calling import Lent, StatementFault, call_on, has_assertion, truth
 
@@ -144,7 +145,7 @@ class Trial:
             self.error = OutsideDomain("the axiom made a self-loop, which the method does not take")
             raise self.error
         names = named.names
-        if reader.label_free or names == tuple(range(named.n)) or not all(map(_is_storable, names)):
+        if reader.label_free or names == tuple(range(named.n)) or not all(map(is_storable, names)):
             return named, Graph(named.n, named.edges, named.weights)
         return named, named
 
@@ -154,7 +155,3 @@ class Trial:
             did = f"used method, choose and score more than {_MOST_USES:,} times in one run"
             self.error = StatementFault.on(self._graph, self._statement.words, did)
             raise self.error
-
-
-def _is_storable(name: object) -> bool:
-    return all(type(part) in (int, str) for part in (name if type(name) is tuple else [name]))
