@@ -26,7 +26,12 @@ reports = click.option(
     help="The folder that holds your corpus.",
 )
 seed = click.option("--seed", type=click.IntRange(0), default=0, help="Seeds all that is random.")
-jobs = click.option("--jobs", type=click.IntRange(1), metavar="N", help="Use N local processes.")
+jobs = click.option(
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Use N local processes. For outside code, by default one a core.",
+)
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Use this Dask cluster instead.")
 axioms = click.option(
     "--axiom",

@@ -9,5 +9,6 @@ The launcher is an interpreter that has imported this package and no outside cod
 forked from it, and only then imports the method (shipping.py), so the method's threads, pools and
 modules are its own. The worker posts each call on a board (board.py), which the caller
 watches (limits.py). A call that dies or passes a limit costs the worker, and the next worker
-raises that fault in place of making the call. A crew (crew.py) is an executor with several workers.
+raises that fault in place of making the call. A crew (crew.py) has several workers, which take
+turns at files (turns.py).
 """

@@ -19,7 +19,8 @@ class Post(NamedTuple):
     #: Whether it always gets the long limit.
     patient: bool
     running: bool
-    compiling: bool
+    #: Whether it is compiling or waiting for its turn, which is never a hang.
+    off_the_clock: bool
 
 
 class Board:
@@ -30,28 +31,31 @@ class Board:
     _POST = struct.Struct("3q???")
 
     def __init__(self, descriptor: int) -> None:
-        self._memory, self.serial = mmap.mmap(descriptor, self.SIZE), 0
+        self._memory, self._serial, self._stops = mmap.mmap(descriptor, self.SIZE), 0, 0
 
     def begin(self, call: Call) -> None:
         graph, start = call.graph, self._POST.size
         fields = graph.n, graph.edges, graph.weights, graph.labels, graph.node_weights
         data = pickle.dumps((fields, call[1:]))
         self._memory[start : start + len(data)] = data
-        self.serial += 1
+        self._serial += 1
         items = graph.n + len(graph.edges)
-        post = self.serial, items, len(data), call.statement, True, False
+        post = self._serial, items, len(data), call.statement, True, False
         self._POST.pack_into(self._memory, 0, *post)
 
     def end(self) -> None:
         self._memory[self._POST.size - 2] = False
 
-    def note_compiling(self, compiling: bool) -> None:
-        self._memory[self._POST.size - 1] = compiling
+    def stop_the_clock(self, by: int) -> None:
+        """1 stops it and −1 takes that back. The two nest."""
+        self._stops += by
+        self._memory[self._POST.size - 1] = self._stops > 0
 
     def read(self) -> Post:
         return Post(*self._POST.unpack_from(self._memory))
 
     def latest_call(self) -> Call:
+        """The worker must have died or been suspended, or it might be writing the next."""
         start = self._POST.size
         fields, rest = pickle.loads(self._memory[start : start + self.read().length])
         return Call(Graph(*fields), *rest)

@@ -19,8 +19,8 @@ _MOST_WORKERS = 8
 class Crew(Executor):
     """An executor that, once it is told to `hurry`, takes jobs from several threads at a time.
 
-    Hurrying can disturb a method that is correct, as when all its calls write to one file. So
-    nothing that is seen in a hurry counts until it has been seen again without.
+    Hurrying can disturb a method that is correct, as when it runs a program that always writes
+    to one file. So nothing that is seen in a hurry counts until it has been seen again without.
     """
 
     def __init__(self, target: Target, workers: int | None = None) -> None:
@@ -37,12 +37,12 @@ class Crew(Executor):
     def hurry(self, control: Call) -> None:
         """Copies of the caller share its files and locks, so they do not work side by side."""
         if not self.copied:
-            self.width, self.control, self.wary = self._most, control, True
+            self.width, self.control = self._most, control
 
     @property
     def has_hurried(self) -> bool:
-        """Whether any call was made beside another, or could have been interrupted."""
-        return bool(self._mates or self.interrupt_from)
+        """Whether any call was made beside another."""
+        return bool(self._mates)
 
     def submit(self, task: Callable[[], Value]) -> Future[Value]:
         """Start a task that runs jobs, one at a time."""
@@ -51,7 +51,7 @@ class Crew(Executor):
     def run(self, job: Job[Value], patience: Patience) -> Iterator[Value]:
         member = self._idle_member()
         member.deadline, member.too_many_nodes = self.deadline, self.too_many_nodes
-        member.interrupt_from, member.wary = self.interrupt_from, self.wary
+        member.suspect = self.suspect
         try:
             yield from Executor.run(member, job, patience)
         finally:

@@ -19,7 +19,7 @@ from ...methods.graphs.graph import Graph
 from ...methods.outside.loading import method_folders
 from . import worker
 from .launcher import OWN_VARIABLES, Launcher, shared_launcher
-from .limits import OUT_OF_TIME, PATIENCE, Limits, Patience
+from .limits import PATIENCE, Limits, Patience
 from .shipping import Target
 from .subject import Call, Subject
 from .supervisor import DIED, Overrun, Resource, Supervisor
@@ -46,8 +46,6 @@ class Stopped(Exception):
         self, blamed: tuple[MethodFault, Call] | None = None, passed: Resource | None = None
     ) -> None:
         self.blamed, self.passed = blamed, passed
-        #: Whether the call was stopped as a suspect, and will be made again.
-        self.early = False
 
 
 class Unloadable(InputError):
@@ -78,10 +76,8 @@ class Executor:
         self.incidents: list[str] = []
         #: The calls that a worker which replaces another makes first, to load what they need.
         self.warm_ups = [_WARM_UP]
-        #: The nodes and edges from which calls on the short limit may be interrupted early.
-        self.interrupt_from: tuple[float, float] | None = None
-        #: Whether a call that looks like a hang is stopped before its limit, as a suspect.
-        self.wary = False
+        #: Is told, in any thread, of a call that looks like a hang before it has passed its limit.
+        self.suspect: Callable[[Call], None] | None = None
         self._engine, self._hash_seed, self._quiet = engine, hash_seed, quiet
         self._fatal: dict[Call, tuple[MethodFault, Patience]] = {}
         self._killed_in: set[Call] = set()
@@ -220,8 +216,7 @@ class Executor:
             with suppress(InputError, MethodFault):
                 list(self._send(partial(_make, call), Patience.LONG))
             if position == len(calls) and call is _WARM_UP:
-                took = time.monotonic() - began
-                self.limits.overhead = min(took, self.limits.overhead or took)
+                self.limits.overhead = time.monotonic() - began
         running.note_memory()
 
     def _send(self, job: Job[Value], patience: Patience) -> Iterator[Value]:
@@ -229,10 +224,7 @@ class Executor:
         assert running
         try:
             with suppress(ConnectionError):  # the wait below finds out why
-                interrupt_from = self.interrupt_from if patience is Patience.SHORT else None
-                request = worker.Request(
-                    job, patience, self.too_many_nodes, interrupt_from, self.limits.overhead
-                )
+                request = worker.Request(job, patience, self.too_many_nodes)
                 running.line.send_bytes(cloudpickle.dumps(request))
             while not isinstance(message := self._receive(running, patience), worker.Ended):
                 if isinstance(message, worker.Question):
@@ -249,7 +241,7 @@ class Executor:
     def _receive(self, running: Supervisor, patience: Patience) -> Any:
         first_calls = _FIRST_CALLS if (self._started, patience) == (1, Patience.NORMAL) else 0
         message = running.receive(
-            self.limits, patience, first_calls, lambda: self.deadline, self.wary
+            self.limits, patience, first_calls, lambda: self.deadline, self.suspect
         )
         match message:
             case None:
@@ -257,9 +249,7 @@ class Executor:
             case Overrun(passed, allowed):
                 if allowed > patience:  # no call is known to answer, so none can warm a worker up
                     self.warm_ups.clear()
-                stop = self._overran(running.board.latest_call(), passed, allowed)
-                stop.early = allowed < patience
-                raise stop
+                raise self._overran(running.board.latest_call(), passed, allowed)
         return message
 
     def _overran(self, call: Call, passed: Resource, patience: Patience) -> Stopped:
@@ -268,7 +258,7 @@ class Executor:
         elif patience is Patience.LONG:
             message = f"it gave no answer in {PATIENCE * self.target.timeout:g} s"
         else:
-            message = OUT_OF_TIME
+            message = "a call ran out of time"
         self._fatal[call] = (fault := FatalFault("terminates", "hang", message)), patience
         return Stopped((fault, call), passed)
 
@@ -305,8 +295,7 @@ class Executor:
             if hash_seed not in self._twins:
                 self._twins[hash_seed] = self.fresh(hash_seed=hash_seed)
             twin = self._twins[hash_seed]
-            twin.deadline, twin.interrupt_from = self.deadline, self.interrupt_from
-            twin.too_many_nodes = self.too_many_nodes
+            twin.deadline, twin.too_many_nodes = self.deadline, self.too_many_nodes
             try:
                 outcomes = twin.first(partial(_make_each, calls), patience)
             except InputError as error:

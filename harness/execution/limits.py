@@ -22,8 +22,6 @@ _SHORT_SHARE, _SECONDS_AN_ITEM = 1 / 20, 2e-4
 FEW_ITEMS, _ODD = 200, 10
 #: The most that one look at the clock can add, since the machine may have been asleep.
 _LONGEST_TICK = 0.5
-#: What is said of a call that passed a limit which is too short to prove anything.
-OUT_OF_TIME = "a call ran out of time"
 
 
 class Patience(IntEnum):

@@ -5,9 +5,10 @@ import tempfile
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from multiprocessing.connection import Pipe
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import IO, Any, Literal, NamedTuple, TypeAlias
 
 import psutil
 
@@ -16,6 +17,7 @@ from . import worker
 from .board import Board, Post
 from .launcher import Launcher
 from .limits import FEW_ITEMS, Limits, Meter, Patience, family, memory_of
+from .subject import Call
 
 Resource: TypeAlias = Literal["time", "memory"]
 
@@ -33,6 +35,12 @@ class Overrun(NamedTuple):
     patience: Patience
 
 
+@cache
+def _lock_file(process: int) -> IO[bytes]:
+    """The file by which all the workers of one caller take their turns."""
+    return tempfile.TemporaryFile()
+
+
 class Supervisor:
     def __init__(self, launcher: Launcher, quiet: bool, preload: list[str]) -> None:
         """Start a worker. What it prints goes to standard error, unless it is to be `quiet`."""
@@ -43,7 +51,12 @@ class Supervisor:
         with far_end, tempfile.TemporaryFile() as shared, Path(os.devnull).open("w") as nowhere:
             shared.truncate(Board.SIZE)
             self.board = Board(shared.fileno())
-            descriptors = far_end.fileno(), shared.fileno(), nowhere.fileno() if quiet else 2
+            descriptors = (
+                far_end.fileno(),
+                shared.fileno(),
+                _lock_file(os.getpid()).fileno(),
+                nowhere.fileno() if quiet else 2,
+            )
             self._process = psutil.Process(launcher.fork(worker.main, descriptors, preload))
 
     def load(self, setup: worker.Setup) -> str | None:
@@ -69,12 +82,12 @@ class Supervisor:
         patience: Patience,
         first_calls: int,
         deadline: Callable[[], float],
-        wary: bool,
+        suspect: Callable[[Call], None] | None,
     ) -> Any:
         """The worker's next message, an `Overrun`, or None if it has died.
 
-        Its `first_calls` get the long limit. If `wary`, a call that takes far longer than any
-        before it is held to the short one.
+        Its `first_calls` get the long limit. `suspect` is told once of a call that is within its
+        limit, but takes far longer than any before. That call is left to run.
         """
         watched, since, meter = self.board.read(), time.monotonic(), Meter()
         while True:
@@ -97,11 +110,16 @@ class Supervisor:
                     continue
             if post.running:
                 allowed = Patience.LONG if post.serial <= first_calls or post.patient else patience
-                if wary and allowed is Patience.NORMAL and limits.is_odd(meter.seconds, post.items):
-                    allowed = Patience.SHORT
                 passed = self._passed(limits, allowed, post, meter)
                 if passed and self._freeze_in(post):
                     return Overrun(passed, allowed)
+                is_odd = allowed is Patience.NORMAL and limits.is_odd(meter.seconds, post.items)
+                if suspect and is_odd and self._freeze_in(post):
+                    call = self.board.latest_call()
+                    with suppress(psutil.Error):
+                        self._process.resume()
+                    suspect(call)
+                    suspect = None
 
     def kill(self) -> int | None:
         """End it with all that it started. Returns its exit status, if the launcher still lives."""
@@ -119,7 +137,7 @@ class Supervisor:
     ) -> Resource | None:
         processes, most = family(self._process), self._usual_memory + limits.memory(patience)
         self._measured_at = time.monotonic()
-        meter.update(processes, counts=not post.compiling)
+        meter.update(processes, counts=not post.off_the_clock)
         if meter.seconds > limits.seconds(patience, post.items):
             return "time"
         if memory_of(processes) > most and memory_of(processes, apportioned=True) > most:

@@ -22,11 +22,11 @@ from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from .board import Board
-from .interrupter import Interrupter
 from .limits import Patience
 from .own_modules import assigned
 from .shipping import unpack
 from .subject import Call, Outcome, Subject
+from .turns import Turns
 
 #: Whether this is a worker that is still importing the method.
 loading = False
@@ -57,10 +57,6 @@ class Request(NamedTuple):
     patience: Patience
     #: The method is too slow to be called on a graph with this many nodes or more.
     too_many_nodes: float
-    #: The nodes and edges from which a call that seems to hang is interrupted, as a hang is known.
-    interrupt_from: tuple[float, float] | None
-    #: The seconds of a call on the smallest of graphs.
-    overhead: float
 
 
 class Yielded(NamedTuple):
@@ -83,19 +79,18 @@ class Ended(NamedTuple):
 class _WatchedSubject(Subject):
     """A subject whose calls are posted on the board."""
 
-    def __init__(self, method: Method, setup: Setup, board: Board, line: Connection) -> None:
+    request: Request
+
+    def __init__(
+        self, method: Method, setup: Setup, board: Board, line: Connection, turns: Turns
+    ) -> None:
         super().__init__(method, setup.timeout)
         self._fatal, self._board, self._line = setup.fatal, board, line
         #: For each call and hash seed, the expected answer and then the outcome, if it differs.
         self._postponed: dict[tuple[Call, int], Clustering] = {}
         self._surprises: dict[tuple[Call, int], Clustering | Exception | None] = {}
-        self._interrupter = Interrupter(board)
+        self._turns = turns
         self._running: Call | None = None
-
-    def take(self, request: Request) -> None:
-        self._request = request
-        if request.interrupt_from:
-            self._interrupter.adjust(request.overhead)
 
     def answer_elsewhere(
         self, graph: Graph, seed: int, hash_seed: int, expected: Clustering
@@ -137,7 +132,7 @@ class _WatchedSubject(Subject):
         )
 
     def _attempt(self, call: Call, action: Callable[[], Outcome]) -> Outcome:
-        graph, (_, patience, too_many, interrupt_from, _) = call.graph, self._request
+        graph, (_, patience, too_many) = call.graph, self.request
         if graph.n >= too_many:
             raise TooLarge(
                 f"a call on {too_many:,} nodes passed a limit, and the method seems slow and not "
@@ -152,12 +147,6 @@ class _WatchedSubject(Subject):
         self._board.begin(call)
         outer, self._running = self._running, call
         try:
-            if (
-                interrupt_from
-                and not call.statement
-                and (graph.n, len(graph.edges)) >= interrupt_from
-            ):
-                return self._interrupter.run(call, action)
             return action()
         except Exception:
             raise
@@ -166,24 +155,26 @@ class _WatchedSubject(Subject):
         finally:
             self._running = outer
             self._board.begin(outer) if outer else self._board.end()
+            if self._turns.is_holding:
+                self._turns.release()
 
 
 class _Compiling(event.Listener):
     """Tells the board while numba compiles, for this package or the user. That is never a hang."""
 
     def __init__(self, board: Board) -> None:
-        self._board, self._depth = board, 0
+        self._board = board
 
     def on_start(self, event: object) -> None:
-        self._depth += 1
-        self._board.note_compiling(True)
+        self._board.stop_the_clock(1)
 
     def on_end(self, event: object) -> None:
-        self._depth -= 1
-        self._board.note_compiling(self._depth > 0)
+        self._board.stop_the_clock(-1)
 
 
-def main(line_descriptor: int, board_descriptor: int, output: int) -> NoReturn:
+def main(
+    line_descriptor: int, board_descriptor: int, lock_descriptor: int, output: int
+) -> NoReturn:
     """A worker's whole life. What the method prints goes to `output`."""
     line, board = Connection(line_descriptor), Board(board_descriptor)
     os.set_inheritable(line_descriptor, False)
@@ -194,7 +185,7 @@ def main(line_descriptor: int, board_descriptor: int, output: int) -> NoReturn:
     faulthandler.disable()  # in a copy of the caller, it would write to the caller's terminal
     setup: Setup = line.recv()
     try:
-        subject = _WatchedSubject(_loaded(setup), setup, board, line)
+        subject = _WatchedSubject(_loaded(setup), setup, board, line, Turns(lock_descriptor, board))
     except BaseException as error:
         line.send(describe(error))
         os._exit(1)
@@ -203,8 +194,8 @@ def main(line_descriptor: int, board_descriptor: int, output: int) -> NoReturn:
     gc.set_threshold(20_000)  # remembered answers would be gone through again and again
     line.send(bool(assigned))
     while True:
-        subject.take(request := line.recv())
-        line.send(_do_job(partial(request.job, subject), line))
+        subject.request = line.recv()
+        line.send(_do_job(subject, line))
 
 
 def _loaded(setup: Setup) -> Method:
@@ -220,9 +211,9 @@ def _loaded(setup: Setup) -> Method:
     return method.on_engine(setup.engine) if setup.engine else method
 
 
-def _do_job(job: Callable[[], Iterator[Any]], line: Connection) -> Ended:
+def _do_job(subject: _WatchedSubject, line: Connection) -> Ended:
     try:
-        for value in job():
+        for value in subject.request.job(subject):
             _flush()
             line.send(Yielded(value))
     except (InputError, MethodFault) as error:

@@ -6,22 +6,28 @@ An exact method is judged again by MaxSAT.
 
 import time
 
-from ...strategies import catalogue
+from ...methods.errors import InputError
 from ..axioms import PROMISES
 from ..axioms.axiom import Axiom
 from ..axioms.implementation.base import Check
-from ..axioms.implementation.faults import FaultCheck, Terminates
+from ..axioms.implementation.faults import FaultCheck, NoCrash, Terminates
+from ..execution.crew import Crew
 from ..execution.executor import Executor
 from ..execution.limits import Patience
 from ..execution.state import has_own_threads
-from .probe import Coded
 from .prober import Prober, Search
 from .tally import Finding, Stage, Tally
 
-#: Calls are made side by side again for as long as before, within these bounds, on such graphs.
-_LEAST_RETRY_SECONDS, _MOST_RETRY_SECONDS, _RETRY_NODES = 1, 20, 7
+#: Calls are made side by side again for as long as before, within these bounds.
+_LEAST_RETRY_SECONDS, _MOST_RETRY_SECONDS, _MOST_RETRIES = 1, 20, 2000
+_CONTROL_TRIES = 5
 _DISTURBED = (
-    "a case broke {} beside other calls and not alone, so the search was made again with one worker"
+    "a case broke {} beside other calls and not alone, as when calls share a file or a port, so "
+    "the search was made again as with --jobs 1"
+)
+_DAMAGED = (
+    "{} now fails on a graph that it answered at first ({}). Calls that were made side by side may "
+    "have left a file of its own broken or locked. Put that right, and check it with --jobs 1"
 )
 
 
@@ -43,13 +49,14 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
     if finding.stage < Stage.CONFIRMED:
         if prober.crew and isinstance(axiom, FaultCheck):  # they may have used up a device's memory
             prober.crew.dismiss_mates()
+            _require_undamaged(prober.crew)
         with executor.fresh(engine="maxsat" if by_maxsat else None) as fresh:
             # The run's time may be up, but what it has found is worth a little more.
             fresh.deadline = max(fresh.deadline, time.monotonic() + executor.target.timeout + 1)
             again = _judge(fresh, prober, axiom, finding)
         same = again.findings.get(finding.kind)
         if not (same and same.violation.verdict is finding.violation.verdict):
-            if _may_be_disturbed(prober, axiom):
+            if _may_be_disturbed(prober, axiom, finding):
                 (alone := Executor(executor.target)).incidents.append(_DISTURBED.format(axiom.name))
                 raise WrongState(alone)
             if method.outside:
@@ -65,7 +72,25 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
     return confirmed
 
 
-def _may_be_disturbed(prober: Prober, axiom: Axiom) -> bool:
+def _require_undamaged(crew: Crew) -> None:
+    """A fault that hurrying has left on disk would recur in any process, and be no fault."""
+    if not (crew.has_hurried and crew.control):
+        return
+    case = crew.control.as_case(crew.target.method.seeded)
+    for _ in range(_CONTROL_TRIES):  # the method may fail by chance
+        with crew.fresh() as fresh:
+            search = Search(Prober(fresh, examine=None), (NoCrash(),), patience=Patience.LONG)
+            tallies = search.probe([case])
+        if not (faults := [f for tally in tallies.values() for f in tally.findings.values()]):
+            return
+        if faults[0].kind == "hang":
+            break
+    raise InputError(
+        _DAMAGED.format(crew.target.method.name, faults[0].violation.summary.removesuffix("."))
+    )
+
+
+def _may_be_disturbed(prober: Prober, axiom: Axiom, finding: Finding) -> bool:
     """Whether a finding that did not recur may have come from hurrying.
 
     A search without that could miss a rare fault, so a broken promise stands unless calls that are
@@ -73,11 +98,11 @@ def _may_be_disturbed(prober: Prober, axiom: Axiom) -> bool:
     """
     if not (prober.crew and prober.crew.has_hurried):
         return False
-    if axiom not in PROMISES or prober.crew.interrupt_from:
+    if axiom not in PROMISES:
         return True
     seconds = min(max(_LEAST_RETRY_SECONDS, prober.dispatcher.seconds), _MOST_RETRY_SECONDS)
-    graphs = Coded(_RETRY_NODES, catalogue.all_graphs(_RETRY_NODES))
-    tallies = Search(prober, PROMISES).within(seconds).probe([graphs])
+    # Its own graph reaches the same code, and the variations of that differ from each other.
+    tallies = Search(prober, PROMISES).within(seconds).probe([finding.case.graph] * _MOST_RETRIES)
     return any(tally.findings for tally in tallies.values())
 
 

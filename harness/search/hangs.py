@@ -44,14 +44,8 @@ def examine(prober: Prober, stop: Stopped, patience: Patience) -> None:
     if executor.patience is Patience.SHORT:  # a hang is known, and only a smaller one is news
         if not prober.hang or case.size[:2] >= prober.smallest_suspect:
             return
-        prober.suspect_below(case.size[:2])
+        prober.smallest_suspect = case.size[:2]
     try:
-        if prober.crew and _has_begun_vigil(prober, prober.crew, stop):
-            return
-        if stop.early:
-            executor.wary = False
-            executor.incidents.append("a call was stopped as it looked like a hang, and made again")
-            return
         with executor.fresh() as fresh:
             _examine(prober, fresh, stop, patience)
     except OutOfTime:
@@ -63,8 +57,12 @@ def _examine(prober: Prober, fresh: Executor, stop: Stopped, patience: Patience)
     executor, (fault, call) = prober.executor, stop.blamed
     suspect = call.as_case(prober.method.seeded)
     case = _shrunk(prober, Finding(suspect, violation_by(fault, suspect)))
-    smallest = _call_of(case) if case else call
-    if case and (hang := fresh.overrun(smallest, Patience.LONG)):
+    smallest = Call(case.graph, case.seed or 0, case.clustering) if case else call
+    if case and prober.hang and prober.hang.case.size <= case.size:
+        return
+    if case and prober.crew and _lingers(prober, prober.crew, smallest):
+        prober.accept_hang(Finding(case, violation_by(fault, case), Stage.SHRUNK))
+    elif case and (hang := fresh.overrun(smallest, Patience.LONG)):
         prober.accept_hang(Finding(case, violation_by(hang, case), Stage.CONFIRMED))
     elif patience is Patience.SHORT:
         return
@@ -86,36 +84,18 @@ def _examine(prober: Prober, fresh: Executor, stop: Stopped, patience: Patience)
         executor.forget_overruns()
 
 
-def _has_begun_vigil(prober: Prober, crew: Crew, stop: Stopped) -> bool:
-    """Shrink the call in haste, and take it for a hang if it then lingers far past the limit."""
-    assert stop.blamed
-    fault, suspect = stop.blamed[0], stop.blamed[1].as_case(prober.method.seeded)
-    usual, crew.interrupt_from = crew.interrupt_from, (0, 0)
-    try:
-        case = _shrunk(prober, Finding(suspect, violation_by(fault, suspect)))
-    finally:
-        crew.interrupt_from = usual
-    if not case:
-        return False
-    hang = Finding(case, violation_by(fault, case), Stage.SHRUNK)
-    if prober.hang and not hang.is_better_than(prober.hang):
-        return True
+def _lingers(prober: Prober, crew: Crew, call: Call) -> bool:
+    """Whether it takes far longer than the short limit. If so, its vigil replaces any other."""
+    seconds = max(_LINGERING * crew.limits.timeout, _LEAST_LINGERING_SECONDS)
     with ExitStack() as stack:
-        stack.callback((vigil := Vigil(crew, _call_of(case))).close)
-        if wait(
-            [vigil.outcome], max(_LINGERING * crew.limits.timeout, _LEAST_LINGERING_SECONDS)
-        ).done:
+        stack.callback((vigil := Vigil(crew, call)).close)
+        if wait([vigil.outcome], seconds).done:
             return False
         stack.pop_all()
     if prober.vigil:
         prober.vigil.close()
     prober.vigil = vigil
-    prober.accept_hang(hang)
     return True
-
-
-def _call_of(case: Case) -> Call:
-    return Call(case.graph, case.seed or 0, case.clustering)
 
 
 def end_vigil(prober: Prober) -> None:

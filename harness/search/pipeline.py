@@ -157,6 +157,7 @@ class Pipeline:
                 search.probe([Case(families.path(3), seed=seed)])
                 if isinstance(executor, Crew):
                     executor.hurry(control=Call(graph))
+                executor.suspect = search.suspect_hang
                 break
         else:
             if failures > len(_FIRST_GRAPHS) / 2:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Self
 
-from ...methods.errors import OutOfTime
+from ...methods.errors import MethodFault, OutOfTime
 from ...methods.graphs.graph import Graph
 from ...methods.method import Method
 from ..axioms.axiom import Axiom, Effort
@@ -17,6 +17,7 @@ from ..axioms.own.calling import StatementFault
 from ..execution.crew import Crew, Vigil
 from ..execution.executor import Executor, Stopped
 from ..execution.limits import Patience
+from ..execution.subject import Call
 from ..model.case import Case
 from ..model.events import Listener, Progress, Suspected, silent
 from ..model.results import Counterexample
@@ -125,32 +126,22 @@ class Prober:
         """One confirmed hang settles `terminates`, so no later call needs to be waited for."""
         if hang and (self.hang is None or hang.is_better_than(self.hang)):
             self.hang, self.executor.patience = hang, Patience.SHORT
-            self.suspect_below(hang.case.size[:2])
-
-    def suspect_below(self, size: tuple[float, float]) -> None:
-        """Only a hang on fewer nodes and edges than these is news, and has to be waited for."""
-        self.smallest_suspect = size
-        if self.crew:
-            self.crew.interrupt_from = size
+            self.smallest_suspect = hang.case.size[:2]
 
     def _note(self, search: "Search", stop: Stopped, patience: Patience, tallies: Tallies) -> None:
         if stop.blamed and (call := stop.blamed[1]).statement:
             advice = "; a longer --timeout allows more" * (stop.passed == "time")
             raise StatementFault.on(call.graph, call.statement, f"failed: {stop.blamed[0]}", advice)
         if not stop.blamed or stop.blamed[1].of_aim:
-            self.executor.wary &= not stop.early
-        elif stop.passed and self._examine:
+            return
+        if stop.passed and self._examine:
             if patience is Patience.NORMAL:
-                case = stop.blamed[1].as_case(self.method.seeded)
-                violation = violation_by(stop.blamed[0], case)
-                search.suspect(Terminates(), Finding(case, violation))
+                search.suspect_hang(stop.blamed[1], stop.blamed[0].message)
             began = time.monotonic()
             self._examine(self, stop, patience)
             self._examining_seconds += time.monotonic() - began
             if self.hang:
                 tallies[Terminates()].record(self.hang)
-        elif stop.early:
-            self.executor.wary = False
         else:
             probe.record_fault(tallies, *stop.blamed, self.method.seeded)
 
@@ -202,6 +193,16 @@ class Search:
             self.prober.suspected.add((axiom, finding.kind))
             case, violation, _ = finding
             self.listener(Suspected(Counterexample(self.method.name, axiom.name, case, violation)))
+
+    def suspect_hang(
+        self, call: Call, message: str = "it takes far longer than any call before"
+    ) -> None:
+        if not call.of_aim:
+            case, fault = (
+                call.as_case(self.method.seeded),
+                MethodFault("terminates", "hang", message),
+            )
+            self.suspect(Terminates(), Finding(case, violation_by(fault, case)))
 
     def tell(self, doing: str, done: float | None = None) -> None:
         first, *others = self.axioms

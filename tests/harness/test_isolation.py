@@ -189,7 +189,7 @@ def test_a_call_that_stalls_once_is_made_again_and_noted(tmp_path):
 
     (result,) = check(stalls, axioms=["terminates"], exhaustive=4, timeout=0.2, **QUICK)
     assert (result.verdict, result.skipped) == ("unrefuted", 0)
-    assert "made again" in result.qualifying_notes[0]
+    assert "passed a limit once" in result.qualifying_notes[0]
 
 
 def test_a_stall_that_keeps_coming_is_an_intermittent_hang():

@@ -1,15 +1,16 @@
 """Several workers, and a hang that is confirmed beside the search, change no verdict."""
 
+import ctypes
 import os
 import time
 from pathlib import Path
 
 import bugs
-import networkx as nx
 import pytest
 
 from graphaxioms.harness import check
-from graphaxioms.harness.search import hangs, parts
+from graphaxioms.harness.search import parts
+from graphaxioms.methods import InputError
 
 PROMISES = ["terminates", "no-crash", "valid-partition", "deterministic", "input-unchanged"]
 QUICK = {"examples": 0, "corpus": False, "jobs": 2}
@@ -59,48 +60,91 @@ def test_the_five_checks_make_two_calls_an_input():
     assert len(large) == 2 * len(set(large)) >= 2 * 156 * 5
 
 
-def test_a_method_that_needs_a_folder_to_itself_is_not_accused():
-    def in_one_folder(G):
-        Path("scratch").mkdir()
+def test_calls_that_use_one_file_take_turns():
+    def counts_its_calls(G):
+        before = int(Path("count").read_text())
         time.sleep(1e-3)
-        Path("scratch").rmdir()
+        Path("count").write_text(str(before + 1))
+        return bugs.components(G)
+
+    Path("count").write_text("0")
+    report = check(logged(counts_its_calls), axioms=["no-crash"], exhaustive=3, **QUICK)
+    processes, inputs = calls()
+    assert [(result.verdict, result.qualifying_notes) for result in report] == [("unrefuted", ())]
+    assert (len(processes), Path("count").read_text()) == (2, str(len(inputs)))
+
+
+def unseen(function, path):
+    """A step on the file system that Python does not tell of, as compiled code takes."""
+    return getattr(ctypes.CDLL(None), function)(path, 0o700)
+
+
+def test_a_clash_that_cannot_be_foreseen_is_not_held_against_the_method():
+    def in_one_folder(G):
+        if len(G) == 3:
+            assert unseen("mkdir", b"scratch") == 0
+            time.sleep(1e-3)
+            unseen("rmdir", b"scratch")
         return bugs.components(G)
 
     report = check(in_one_folder, axioms=["no-crash", "valid-partition"], exhaustive=3, **QUICK)
     assert {(result.verdict, result.skipped) for result in report} == {("unrefuted", 0)}
-    assert "made again with one worker" in report.results[0].notes[-1]
+    assert "made again as with --jobs 1" in report.results[0].notes[-1]
 
 
-def spins(G):
-    while len(G) >= 4 and nx.is_connected(G):
-        pass
-    return bugs.components(G)
+def test_damage_that_a_clash_leaves_behind_gives_no_verdict():
+    def spoilt_by_a_clash(G):
+        assert not Path("spoilt").exists()
+        if unseen("mkdir", b"scratch"):
+            unseen("mkdir", b"spoilt")
+        time.sleep(1e-3)
+        unseen("rmdir", b"scratch")
+        return bugs.components(G)
+
+    with pytest.raises(InputError, match="fails on a graph that it answered at first"):
+        check(spoilt_by_a_clash, axioms=["no-crash"], exhaustive=3, reports="reports", **QUICK)
+    assert not Path("reports/corpus").exists()
 
 
-def test_a_hang_is_announced_early_and_costs_only_the_cases_on_which_it_comes():
-    lines = []
-    axioms = ["terminates", "no-crash"]
-    report = check(spins, axioms=axioms, exhaustive=5, timeout=0.2, announce=lines.append, **QUICK)
-    assert [line.split()[0] for line in lines] == ["suspected,", "confirmed:"]
-    hang, others = report[spins, "terminates"].counterexample, report[spins, "no-crash"]
-    assert (hang.case.size[:2], hang.violation.summary) == ((4, 3), "It gave no answer in 2 s.")
-    # OEIS A001349. Where a graph's plainest case hangs, its others are not tried.
-    assert (others.skipped, others.cut_short) == (6 + 21, False)
-
-
-def test_a_call_that_answers_while_the_search_takes_it_for_a_hang_is_none(monkeypatch):
+def test_a_call_that_is_suspected_within_its_limit_is_left_to_end():
     def loads_late(G):
-        if G.size() == 6 and not loaded:
-            time.sleep(0.7)
-            loaded.append(True)
+        Path("scratch").mkdir()
+        time.sleep(0.5 * (G.size() == 6 and not loaded))
+        loaded.extend(G.edges if G.size() == 6 else ())
+        Path("scratch").rmdir()
         return bugs.components(G)
 
     loaded, lines = [], []
-    monkeypatch.setattr(hangs, "_LINGERING", 0)
-    settings = {"exhaustive": 4, "announce": lines.append, "reports": "reports"} | QUICK
+    report = check(loads_late, axioms=PROMISES[:2], exhaustive=4, announce=lines.append, **QUICK)
+    assert {(result.verdict, result.skipped) for result in report} == {("unrefuted", 0)}
+    assert [line.split(",")[0] for line in lines] == ["suspected", "not confirmed"]
+
+
+def test_the_search_goes_on_beside_a_hang_and_finds_a_slower_crash():
+    def two_bugs(G):
+        while len(G) == 3 and G.size() == 3:
+            pass
+        if G.size() == 6:
+            sum(range(10**6))
+            raise KeyError
+        return bugs.components(G)
+
+    lines, settings = [], {"exhaustive": 4, "timeout": 0.3} | QUICK
+    hang, crash = check(two_bugs, axioms=PROMISES[:2], announce=lines.append, **settings)
+    assert [line.split()[0] for line in lines] == ["suspected,"] * 2 + ["confirmed:"] * 2
+    assert [r.counterexample.case.size[:2] for r in (hang, crash)] == [(3, 3), (4, 6)]
+    assert hang.counterexample.violation.summary == "It gave no answer in 3 s."
+
+
+def test_a_call_that_answers_while_the_search_takes_it_for_a_hang_is_none():
+    def loads_late(G):
+        time.sleep(0.6 * (G.size() == 6 and not loaded))
+        loaded.extend(G.edges if G.size() == 6 else ())
+        return bugs.components(G)
+
+    loaded, settings = [], {"exhaustive": 4, "timeout": 0.2, "reports": "reports"} | QUICK
     (result,) = check(loads_late, axioms=["terminates"], **settings)
     assert (result.verdict, result.skipped) == ("unrefuted", 0)
-    assert [line.split(",")[0] for line in lines] == ["suspected", "not confirmed"]
     assert not Path("reports/corpus").exists()
 
 
