@@ -79,7 +79,10 @@ def parametrize_with_axioms(
     if namesakes := [method for method, row in table if names[row.target.method.name] > 1]:
         rows(namesakes, (), ())  # which refuses two functions of one name
     expected: dict[str, dict[str, str]] = {name: {} for name in names}
-    for (method, axiom), reason in (expected_failures or {}).items():
+    failures = expected_failures or {}
+    if not (isinstance(failures, Mapping) and all(type(key) is tuple for key in failures)):
+        raise InputError('expected_failures is a dict such as {(method, "axiom"): "the reason"}')
+    for (method, axiom), reason in failures.items():
         if (name := get(method).name) not in expected:
             raise unknown("method in expected_failures", name, expected)
         expected[name][named(axiom).name] = reason

@@ -2,7 +2,8 @@
 
 import math
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -185,14 +186,36 @@ class Clock:
 UNLIMITED = Clock()
 
 
+class Clusters(list[set[Hashable]]):
+    """One clustering as a list of node sets. It equals the same sets in any order."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Collection) and _unordered(self) == _unordered(other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+
+def _unordered(clusters: Iterable[Any]) -> frozenset[tuple[frozenset[Hashable], int]]:
+    return frozenset(Counter(map(frozenset, clusters)).items())
+
+
 class Clusterings(Sequence[NodeSets]):
-    """Answers as lists of sets of a graph's own nodes. Each is found when it is first asked for."""
+    """Answers as lists of sets of a graph's own nodes. Each is found when it is first asked for.
+
+    `in` and `==` ignore the order of clusters, and `==` that of the answers too.
+    """
 
     def __init__(self, graph: Graph, answers: Answers) -> None:
         self._graph, self._answers = graph, answers
 
     def __iter__(self) -> Iterator[NodeSets]:
-        return (self._graph.named(answer.clustering) for answer in self._answers)
+        return (Clusters(self._graph.named(answer.clustering)) for answer in self._answers)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Collection):
+            return NotImplemented
+        return set(map(_unordered, self)) == set(map(_unordered, other))
 
     def __contains__(self, clusters: Any) -> bool:
         """In any order, and without listing where that can be avoided."""

@@ -48,7 +48,9 @@ def _fixed_count(method: Method) -> str | None:
     )
 
 
-def _connected_only(method: Method) -> str | None:
+def _takes_no_copy(method: Method) -> str | None:
+    if method.fixed_clusters:
+        return "it always gives the same number of clusters"
     return "it takes only connected graphs" if method.domain == "connected" else None
 
 
@@ -121,7 +123,7 @@ def kleinberg_consistency(
     return clustering in method(H)
 
 
-@_unless(_connected_only)
+@_unless(_takes_no_copy)
 @axiom(label_free=True)
 def disjoint_copy_invariance(G: Any, clustering: Clusters, method: Tool) -> bool:
     """An answer, taken twice, is an answer on two disjoint copies of its graph."""

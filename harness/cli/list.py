@@ -18,7 +18,7 @@ def command(reports: Path, as_json: bool) -> None:
     from ..axioms import AXIOMS
     from ..model.results import with_source
     from ..store import corpus
-    from ..views.qualifiers import size_and_class
+    from ..views.qualifiers import as_stored, size_and_class
     from ..views.text import columns
 
     sections = {
@@ -33,7 +33,7 @@ def command(reports: Path, as_json: bool) -> None:
                 "method": with_source(found.method, found.source),
                 "axiom": found.axiom,
                 "verdict": found.violation.verdict,
-                "size": size_and_class(found),
+                "size": size_and_class(as_stored(found)),
             }
             for found in corpus.located(reports, corpus.load(reports))
         ],

@@ -213,6 +213,11 @@ class Counterexample:
     def source(self) -> str | None:
         return self.origin.source if self.origin else None
 
+    @property
+    def has_outside_code(self) -> bool:
+        """Whether its method, axiom or class can have been edited since it was found."""
+        return bool(self.origin or self.axiom_origin or ":" in self.among)
+
     @cached_property
     def digest(self) -> str:
         text = json.dumps([self.method, self.axiom, self.case.to_json()], sort_keys=True)

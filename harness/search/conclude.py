@@ -11,7 +11,6 @@ from ..axioms.graph.base import GraphAxiom
 from ..axioms.implementation.faults import FaultCheck
 from ..axioms.own.judging import OwnAxiom
 from ..execution.subject import SEEDS
-from ..model.case import Case
 from ..model.events import Found
 from ..model.results import CONNECTED_ONLY, Counterexample, Note, Result, Topic, Verdict, among_note
 from .cell import Cell
@@ -79,7 +78,7 @@ def news(method: Method, cell: Cell) -> Iterator[Found]:
 
 
 def _counterexample(method: Method, cell: Cell, finding: Finding) -> Counterexample:
-    case, violation = _with_objective(method, cell.axiom, finding.case), finding.violation
+    case, violation = finding.case, finding.violation
     # The walk of a narrowed method leaves out graphs that its name stands for.
     proven = cell.coverage.proves_minimal(finding) and not (method.narrowed and method.among)
     among = _among(method, cell) or method.domain * (method.narrowed and proven)
@@ -95,15 +94,6 @@ def _counterexample(method: Method, cell: Cell, finding: Finding) -> Counterexam
         among=among,
         axiom_origin=_axiom_origin(method, cell.axiom),
     )
-
-
-def _with_objective(method: Method, axiom: Axiom, case: Case) -> Case:
-    """A case that cannot be judged without the method's `--objective` names it."""
-    if not (method.aim and isinstance(axiom, OwnAxiom)) or case.detail("objective"):
-        return case
-    if not axiom.why_not_applicable(replace(method, aim=None)):
-        return case
-    return replace(case, details=(*case.details, ("objective", method.aim.name)))
 
 
 def _axiom_origin(method: Method, axiom: Axiom) -> Origin | None:
@@ -152,6 +142,8 @@ def _notes(method: Method, cell: Cell) -> Iterator[Note]:
         yield among_note(among.plural)
     if method.seeded and (inputs.simple or isinstance(cell.axiom, GraphAxiom)):
         yield Note(f"with the seeds {SEEDS[0]} to {SEEDS[-1]}", Topic.SCOPE)
+    if isinstance(cell.axiom, OwnAxiom) and (objective := cell.axiom.objective_for(method)):
+        yield Note(f"scored by {objective}", Topic.SCOPE)
     if not cell.asked:
         yield Note("found while judging another axiom")
     if coverage.tried_up_to > coverage.cleared_up_to:

@@ -73,8 +73,7 @@ def find(reports: Path | None, key: str) -> Counterexample:
         raise InputError(f"{len(cases)} ids start with {prefix!r}; type {' or '.join(choices)}")
     last = copies[-1]
     # A proof about a built-in method outlives a later search that was too small to repeat it.
-    is_built_in = not (last.origin or last.axiom_origin or ":" in last.among)
-    if is_built_in and (proven := replace(last, minimal="proven")) in copies:
+    if not last.has_outside_code and (proven := replace(last, minimal="proven")) in copies:
         last = copies[copies.index(proven)]
     return located(reports, [last])[0]
 

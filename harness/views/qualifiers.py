@@ -14,8 +14,10 @@ from ...strategies import classes
 from ..model.results import (
     CONNECTED_ONLY,
     Counterexample,
+    Note,
     Report,
     Result,
+    Topic,
     Verdict,
     among_note,
     compared_with,
@@ -34,6 +36,7 @@ _MEANINGS = {
     Verdict.INCONCLUSIVE: "too little was checked to say.",
     Verdict.NOT_APPLICABLE: "the axiom says nothing about this method.",
 }
+_DATED = Note("for your code as it was when this was found", Topic.SCOPE)
 CLAIM_KEY = "* marks a claim."
 _CELL_KEY = (
     "n≤7: no graph in the method's domain with up to 7 nodes refutes the axiom.",
@@ -69,7 +72,15 @@ def case_notes(found: Counterexample) -> list[str]:
 
 def size_and_class(found: Counterexample) -> str:
     """`size_text` for a line that has no notes, so with any class that its verdict speaks of."""
-    return "; ".join([size_text(found), *_unsaid(_class_notes(found), found)])
+    dated = [_DATED] * (_DATED in found.notes)
+    return "; ".join([size_text(found), *_unsaid(_class_notes(found), found), *dated])
+
+
+def as_stored(found: Counterexample) -> Counterexample:
+    """A case that is read from disk, with a note if what it says of others may be out of date."""
+    says_more = (found.minimal == "proven" and found.case.graph.n > 1) or ":" in found.among
+    is_dated = says_more and found.has_outside_code
+    return replace(found, notes=(*found.notes, _DATED)) if is_dated else found
 
 
 def outline(result: Result) -> str:

@@ -109,7 +109,9 @@ def _reaches_assertion(function: Any) -> bool:
                 return True
             codes += filter(inspect.iscode, code.co_consts)
         named = (each.__globals__.get(name) for code in codes for name in code.co_names)
-        functions = (f for f in [*values, *named] if inspect.isfunction(f))
+        functions = filter(
+            inspect.isfunction, map(inspect.unwrap, filter(callable, [*values, *named]))
+        )
         reached += {f for f in functions if f.__module__ == each.__module__}.difference(reached)
     return False
 

@@ -28,6 +28,8 @@ from .trial import Statement, Trial
 
 #: The ways to choose that are gone through in order, for a proof and for a sample.
 _MOST_WAYS = {Effort.ALL: 100_000, Effort.SAMPLE: 128}
+#: Nor are more than this many choices made in all of them.
+_MOST_CHOOSING = 1_000_000
 #: Where a sample has more ways than that, it also gets this many at random, each this deep.
 _DRAWN_WAYS, _DRAWN_CHOICES = 32, 200
 #: On a small graph, freedom from labels is tested on this many of the answers. Else on one.
@@ -61,6 +63,7 @@ class OwnAxiom(GraphAxiom):
         #: A built-in axiom has no `origin`. That of any other says where its function lives.
         self.name, self.origin, self.__doc__ = name, origin, function.__doc__
         self.__wrapped__: Callable[..., object] | None = function
+        self._file = origin.source.rpartition("/")[2] if origin else None
         self.tools, self._label_free, self._weighted = tools, label_free, weighted
 
     def __call__(self, *arguments: Any, **keywords: Any) -> object:
@@ -105,7 +108,7 @@ class OwnAxiom(GraphAxiom):
                     self._test_labels(subject, varied, clustering, seed)
                 for trial in self._trials(subject, varied, clustering, seed, effort):
                     if not trial.void:
-                        yield _case(varied, clustering, trial)
+                        yield self._case(subject.method, varied, clustering, trial)
 
     def nearby(self, subject: Subject, case: Case) -> Iterator[Case]:
         """The first ways to choose come first, so that the choices shrink with the graph."""
@@ -114,11 +117,12 @@ class OwnAxiom(GraphAxiom):
             for seed in subject.seeds:
                 if clustering in subject.answers(graph, seed):
                     trial = self._plainest(subject, graph, clustering, seed, _picks_of(case))
-                    yield _case(graph, clustering, trial)
+                    yield self._case(subject.method, graph, clustering, trial)
                     return
 
     def judge_seed(self, subject: Subject, case: Case, seed: int) -> Violation | None:
         graph, clustering, picks = case.graph, case.clustering, _picks_of(case)
+        self._require_context(subject.method, case)
         if not (clustering and self.admits(graph)):
             return None
         if clustering not in (answers := subject.answers(graph, seed)):
@@ -152,18 +156,44 @@ class OwnAxiom(GraphAxiom):
         statement = Statement(f"the axiom {self.name}", function, self.tools, self._weighted)
         return Trial(statement, subject, graph, clustering, seed, picks)
 
+    def objective_for(self, method: Method) -> str | None:
+        """The name of what `score` scores by, unless that is the method's own objective."""
+        return method.aim.name if method.aim and "score" in self.tools else None
+
+    def _case(self, method: Method, graph: Graph, clustering: Clustering, trial: Trial) -> Case:
+        """It names all else that its verdict rests on, as two files may use one name."""
+        details = {
+            "axiom": self._file,
+            "choices": " ".join(map(str, trial.picks)),
+            "objective": self.objective_for(method),
+        }
+        return Case(graph, clustering, details=tuple((k, v) for k, v in details.items() if v))
+
+    def _require_context(self, method: Method, case: Case) -> None:
+        """A stored case of another file's axiom, or under another objective, decides nothing."""
+        if (file := case.detail("axiom")) not in (None, self._file):
+            raise TooLarge(f"a stored case is of the axiom {self.name} in {file}")
+        stored = case.detail("objective")
+        if stored != self.objective_for(method) and (stored or method.objective):
+            raise TooLarge(
+                f"a stored case needs {f'--objective {stored}' if stored else 'no --objective'}"
+            )
+
     def _trials(
         self, subject: Subject, graph: Graph, clustering: Clustering, seed: int, effort: Effort
     ) -> Iterator[Trial]:
         """One for each way to choose, in order. Where they are too many, also some at random."""
         picks: tuple[int, ...] | None = ()
+        choices_left = _MOST_CHOOSING
         for _ in range(_MOST_WAYS[effort]):
             assert picks is not None
             yield (trial := _trial(self, subject, graph, clustering, seed, picks))
             if (picks := _next_way(trial)) is None:
                 return
+            if (choices_left := choices_left - len(trial.picks)) < 0:  # ways may grow without end
+                break
         if effort is Effort.ALL:
-            raise TooLarge(f"a graph has more than {_MOST_WAYS[effort]:,} ways to choose")
+            raise TooLarge("a graph has too many ways to choose for all to be tried")
         random = Random(hash((graph.edges, clustering)))
         for _ in range(_DRAWN_WAYS):
             drawn = [random.getrandbits(32) for _ in range(_DRAWN_CHOICES)]
@@ -202,7 +232,8 @@ class OwnAxiom(GraphAxiom):
             trials = list(islice(every, most))
             if any(trial.broken for trial in trials):
                 return True
-            return None if len(trials) == most or any(t.error for t in trials) else False
+            is_open = _next_way(trials[-1]) is not None or len(trials) == most
+            return None if is_open or any(trial.error for trial in trials) else False
 
         if not (self._label_free and self._can_test_labels(subject.method)):
             return
@@ -281,11 +312,6 @@ def _next_way(trial: Trial) -> tuple[int, ...] | None:
         if trial.picks[position] + 1 < trial.widths[position]:
             return (*trial.picks[:position], trial.picks[position] + 1)
     return None
-
-
-def _case(graph: Graph, clustering: Clustering, trial: Trial) -> Case:
-    picks = " ".join(map(str, trial.picks))
-    return Case(graph, clustering, details=(("choices", picks),) * bool(picks))
 
 
 def _picks_of(case: Case) -> tuple[int, ...]:

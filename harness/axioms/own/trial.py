@@ -1,19 +1,22 @@
 """One run of an axiom's function, with the `method`, `choose` and `score` that it may ask for."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from copy import copy
 from itertools import islice
+from numbers import Real
 from typing import Any, NamedTuple, TypeVar
 
-from ....methods.answers import Clusterings, NodeSets
+from ....methods.answers import Answer, Answers, Clusterings, Clusters, NodeSets
 from ....methods.centres.method import CentreMethod
 from ....methods.errors import InputError, MethodFault, OutsideDomain, TooLarge
 from ....methods.graphs.clustering import Clustering
 from ....methods.graphs.graph import Graph
 from ....methods.graphs.numbers import Score
 from ....methods.method import Method
+from ....methods.objectives.optimiser import beats
 from ...execution.subject import Subject
-from ...model.case import is_storable
 from ..implementation.base import true_score
+from .asking import read_for
 from .calling import Lent, StatementFault, call_on, has_assertion, truth
 
 Option = TypeVar("Option")
@@ -36,6 +39,34 @@ class Statement(NamedTuple):
 
 class _NoOptions(BaseException):
     """It is no `Exception`, so that the function's own handlers let it through."""
+
+
+class _Rounded(float):
+    """A score that ties with any from which it differs only by rounding."""
+
+    def __gt__(self, other: Any) -> bool:
+        return beats(float(self), _plain(other))
+
+    def __lt__(self, other: Any) -> bool:
+        return beats(_plain(other), float(self))
+
+    def __ge__(self, other: Any) -> bool:
+        return not self < other
+
+    def __le__(self, other: Any) -> bool:
+        return not self > other
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Real) and not (self < other or self > other)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
+
+    __hash__ = float.__hash__
+
+
+def _plain(score: Score) -> Score:
+    return float(score) if isinstance(score, float) else score
 
 
 class Trial:
@@ -71,6 +102,8 @@ class Trial:
             self.error = self.error or error
         if not self.error and len(subject.faults) > faults:  # the function caught it
             self.error = subject.faults[faults][0]
+        if isinstance(self.error, StatementFault):
+            raise self.error
         self.void &= not self.error
         self.broken &= not (self.error or self.void)
 
@@ -78,7 +111,7 @@ class Trial:
         def run(network: Any) -> None:
             tools = {name: getattr(self, name) for name in self._statement.tools}
             try:
-                holds = self._statement.function(network, list(map(set, clustering)), **tools)
+                holds = self._statement.function(network, Clusters(map(set, clustering)), **tools)
             except _NoOptions:
                 return
             except AssertionError as failed:
@@ -98,7 +131,7 @@ class Trial:
         """The method's answers on a graph."""
         named, graph = self._read(H, self._subject.method)
         if not graph.n:
-            return [[]]
+            return Clusterings(graph, Answers([Answer(())]))
         try:
             answers = self._subject.answers(graph, self._seed)
         except (OutsideDomain, TooLarge, MethodFault) as error:
@@ -114,7 +147,8 @@ class Trial:
         if (numbered := named.numbered(filter(None, map(list, clustering)))) is None:
             raise ValueError("score() was given clusters that do not hold each node exactly once")
         assert scoring.objective
-        return scoring.objective.gain(true_score(self._subject, graph, numbered))
+        gain = scoring.objective.gain(true_score(self._subject, graph, numbered))
+        return _Rounded(gain) if isinstance(gain, float) else gain
 
     def choose(self, options: Iterable[Option]) -> Option:
         """One of the options. Other runs get the others."""
@@ -129,25 +163,24 @@ class Trial:
         pick = self._given_picks[position] if position < len(self._given_picks) else 0
         self.picks.append(pick := pick % len(listed))
         self.widths.append(len(listed))
-        self.chosen.append(listed[pick])
-        return listed[pick]
+        option = listed[pick]  # which the function may go on to change
+        self.chosen.append(copy(option) if isinstance(option, set | list | dict) else option)
+        return option
 
     def _read(self, H: Any, reader: Method) -> tuple[Graph, Graph]:
-        """The graph under the function's names for its nodes, and as `reader` gets it.
-
-        That is without the names if it ignores them, or if a corpus file could not hold them.
-        """
+        """The graph under the function's names for its nodes, and as `reader` gets it."""
         self._count_use()
         if H is self._lent.network and not self._lent.changed_part():  # an edit may yet be undone
-            return self._graph, self._graph  # whose order of edges networkx does not keep
-        named = Graph.from_networkx(H, "weight" if reader.weighted else None)
-        if not reader.weighted and any(u == v for u, v in named.edges):
-            self.error = OutsideDomain("the axiom made a self-loop, which the method does not take")
-            raise self.error
-        names = named.names
-        if reader.label_free or names == tuple(range(named.n)) or not all(map(is_storable, names)):
-            return named, Graph(named.n, named.edges, named.weights)
-        return named, named
+            return self._graph, self._graph
+        try:
+            return read_for(reader, H)
+        except (OutsideDomain, TooLarge) as error:
+            self.error = self.error or error  # even if the function catches it
+            raise
+        except InputError as error:
+            did = f"asked about what no method takes ({error})"
+            self.error = StatementFault.on(self._graph, self._statement.words, did)
+            raise self.error from None
 
     def _count_use(self) -> None:
         self._uses += 1
