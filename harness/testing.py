@@ -178,10 +178,12 @@ class _Claim:
         return {}
 
     def _search(self, row: Row) -> Report:
-        """Each axiom brings its own test's budget, so that sharing makes no search smaller."""
+        """Together the axioms make about twice the calls of one, and so get twice the budget."""
         __tracebackhide__ = True
         # With no time budget the search is the same each time, however busy the machine is.
-        budget = math.inf if self.axiom in self.expected else self.plan.budget * len(row.axioms)
+        budget = (
+            math.inf if self.axiom in self.expected else self.plan.budget * min(2, len(row.axioms))
+        )
         plan = replace(self.plan, budget=budget)
         return run([row], plan, **_those_for(run, self.settings), session=_SESSION)
 

@@ -106,7 +106,7 @@ def suite(tmp_path_factory):
 
 
 def test_only_tests_that_are_set_up_alike_share(suite):
-    assert suite("test_parameters") == ([THREE] * 4, [180] * 4, [""] * 12)
+    assert suite("test_parameters") == ([THREE] * 4, [120] * 4, [""] * 12)
     assert suite("test_own_fixture") == suite("test_knows_its_claim") == (ALONE, [60] * 3, [""] * 3)
     assert suite("test_twice")[0] == [THREE, *ALONE]
     assert suite("test_environment")[0] == [THREE, THREE]
