@@ -183,7 +183,7 @@ class Search:
         """The tally of a search that has one axiom. Cases that cannot be better may be skipped."""
         (axiom,) = self.axioms
         part = Part([start] * (axiom.tries if isinstance(start, Case) else 1))
-        if to_beat and not isinstance(axiom, FaultCheck):
+        if to_beat and not axiom.many_faults:
             part.tallies[axiom].record(to_beat)
         return self.prober.probe_alone(self, part, Effort.SAMPLE)[axiom]
 
