@@ -41,8 +41,8 @@ def hand_written(examples=1500):
     return len(outcomes)
 
 
-def checked(exhaustive, examples=0, among=None, jobs=None):
-    sizes = {"exhaustive": exhaustive, "examples": examples, "among": among, "jobs": jobs}
+def checked(exhaustive, examples=0, among=None):
+    sizes = {"exhaustive": exhaustive, "examples": examples, "among": among}
     (result,) = check("modularity", axioms=[no_lone_leaf], corpus=False, **sizes)
     assert (result.verdict, result.exhaustive_up_to) == ("unrefuted", exhaustive)
     return result.cases
@@ -60,18 +60,18 @@ def main():
         "hand-written test of this axiom, 6 to 10 nodes": hand_written,
         "hand-written test of standard consistency": search.hand_written,
         "drawing, 1 to 11 nodes": lambda: checked(0, examples=3000),
-        "every graph up to 8 nodes, one worker": lambda: checked(8, jobs=1),
         "every graph up to 8 nodes": lambda: checked(8),
+        "every graph up to 9 nodes": lambda: checked(9),
         "every tree up to 16 nodes": lambda: checked(16, among="tree"),
     }
-    print("| Search | Cases | Seconds | CPU seconds | Cases a CPU second | Ratio |")
+    print("| Search | Cases | Seconds | CPU seconds | Cases a second | Ratio |")
     print("|---|--:|--:|--:|--:|--:|")
     peer = None
     for name, run in runs.items():
         began, before = time.monotonic(), cpu_seconds()
         cases = run()
         clock, cpu = time.monotonic() - began, cpu_seconds() - before
-        rate = cases / cpu
+        rate = cases / clock
         peer = peer or rate
         print(f"| {name} | {cases:,} | {clock:.1f} | {cpu:.1f} | {rate:,.0f} | {rate / peer:.1f} |")
 
