@@ -197,7 +197,7 @@ class Clusters(list[set[Hashable]]):
 
 
 def _unordered(clusters: Iterable[Any]) -> frozenset[tuple[frozenset[Hashable], int]]:
-    return frozenset(Counter(map(frozenset, clusters)).items())
+    return frozenset(Counter(filter(None, map(frozenset, clusters))).items())
 
 
 class Clusterings(Sequence[NodeSets]):
@@ -215,6 +215,8 @@ class Clusterings(Sequence[NodeSets]):
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Collection):
             return NotImplemented
+        if not all(isinstance(c, Iterable) for clusters in other for c in clusters):
+            raise TypeError("this is a list of answers; to look for one clustering in it, use `in`")
         return set(map(_unordered, self)) == set(map(_unordered, other))
 
     def __contains__(self, clusters: Any) -> bool:

@@ -46,6 +46,14 @@ class Board:
     def end(self) -> None:
         self._memory[self._POST.size - 2] = False
 
+    def note_reaching_out(self) -> None:
+        self._memory[self.SIZE - 1] = True
+
+    @property
+    def has_reached_out(self) -> bool:
+        """Whether any call has used a file or run a program, and so may keep state on disk."""
+        return bool(self._memory[self.SIZE - 1])
+
     def stop_the_clock(self, by: int) -> None:
         """1 stops it and −1 takes that back. The two nest."""
         self._stops += by

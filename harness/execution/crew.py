@@ -31,13 +31,12 @@ class Crew(Executor):
         self._threads = ThreadPoolExecutor(self._most)
         #: How many jobs may run at a time.
         self.width = 1
-        #: A call that the method is known to answer. It is None until the crew hurries.
-        self.control: Call | None = None
+        self.is_hurrying = False
 
-    def hurry(self, control: Call) -> None:
+    def hurry(self) -> None:
         """Copies of the caller share its files and locks, so they do not work side by side."""
         if not self.copied:
-            self.width, self.control = self._most, control
+            self.width, self.is_hurrying = self._most, True
 
     @property
     def has_hurried(self) -> bool:

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Self, TypeAlias, TypeVar
 
@@ -52,6 +53,18 @@ class Unloadable(InputError):
     """No worker could be started for the method."""
 
 
+@dataclass
+class History:
+    """What tells whether a fault may come from how the method was run, and not from the method."""
+
+    #: A call that it answered at first.
+    control: Call | None = None
+    #: Whether any call has used a file or run a program.
+    reaches_out: bool = False
+    #: The nodes and edges of each call that was killed for passing a limit.
+    killed_at: set[tuple[int, int]] = field(default_factory=set)
+
+
 class Executor:
     """Runs the jobs of one method. A worker starts when it is first needed, and ends on `close`."""
 
@@ -64,7 +77,7 @@ class Executor:
         quiet: bool = True,
         copied: bool = False,
     ) -> None:
-        self.target, self.limits = target, Limits(target.timeout)
+        self.target, self.limits, self.history = target, Limits(target.timeout), History()
         #: Whether workers are copies of this process, as the method cannot be loaded anew.
         self.copied = copied or (target.method.outside and target.parcel is None)
         #: Whether workers were given any of the caller's variables.
@@ -101,6 +114,7 @@ class Executor:
         settings: dict[str, Any] = {"copied": self.copied} | changes
         other = Executor(settings.pop("target", self.target), **settings)
         other.limits, other.deadline, other.incidents = self.limits, self.deadline, self.incidents
+        other.history = self.history
         return other
 
     def mate(self) -> "Executor":
@@ -243,6 +257,7 @@ class Executor:
         message = running.receive(
             self.limits, patience, first_calls, lambda: self.deadline, self.suspect
         )
+        self.history.reaches_out |= running.board.has_reached_out
         match message:
             case None:
                 raise self._died(running)
@@ -259,6 +274,7 @@ class Executor:
             message = f"it gave no answer in {PATIENCE * self.target.timeout:g} s"
         else:
             message = "a call ran out of time"
+        self.history.killed_at.add((call.graph.n, len(call.graph.edges)))
         self._fatal[call] = (fault := FatalFault("terminates", "hang", message)), patience
         return Stopped((fault, call), passed)
 

@@ -19,7 +19,8 @@ from .board import Board
 _ON_PATHS = {"open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.link", "os.symlink"}
 _ALWAYS = {"sqlite3.connect", "socket.bind"}
 _TEMPORARY = {"tempfile.mkstemp", "tempfile.mkdtemp"}
-_EVENTS = _ON_PATHS | _ALWAYS | _TEMPORARY
+_PROGRAMS = {"subprocess.Popen", "os.system", "os.posix_spawn"}
+_EVENTS = _ON_PATHS | _ALWAYS | _TEMPORARY | _PROGRAMS
 _SYSTEM, _MODULES = ("/dev/", "/proc/", "/sys/"), (".py", ".pyc")
 _TEMPORARY_KEPT = 32
 
@@ -47,7 +48,10 @@ class Turns:
             return
         if event in _TEMPORARY:
             self._private.append(os.fsdecode(subject))
+        elif event in _PROGRAMS:
+            self._board.note_reaching_out()
         elif event in _ALWAYS or self._is_shared(subject):
+            self._board.note_reaching_out()
             self._board.stop_the_clock(1)
             try:
                 fcntl.lockf(self._lock, fcntl.LOCK_EX)

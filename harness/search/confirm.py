@@ -11,7 +11,6 @@ from ..axioms import PROMISES
 from ..axioms.axiom import Axiom
 from ..axioms.implementation.base import Check
 from ..axioms.implementation.faults import FaultCheck, NoCrash, Terminates
-from ..execution.crew import Crew
 from ..execution.executor import Executor
 from ..execution.limits import Patience
 from ..execution.state import has_own_threads
@@ -26,8 +25,9 @@ _DISTURBED = (
     "the search was made again as with --jobs 1"
 )
 _DAMAGED = (
-    "{} now fails on a graph that it answered at first ({}). Calls that were made side by side may "
-    "have left a file of its own broken or locked. Put that right, and check it with --jobs 1"
+    "{} now fails {} ({}). A call that was killed at its limit, or calls that ran side by side, "
+    "may have left a file of its own broken or locked. Put that right, and check it again with "
+    "--jobs 1 and a longer --timeout"
 )
 
 
@@ -49,7 +49,11 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
     if finding.stage < Stage.CONFIRMED:
         if prober.crew and isinstance(axiom, FaultCheck):  # they may have used up a device's memory
             prober.crew.dismiss_mates()
-            _require_undamaged(prober.crew)
+        if axiom in PROMISES and (damage := _damage_behind(prober, finding)):
+            if not prober.hang:
+                raise InputError(damage)
+            executor.incidents.append(damage)
+            return None
         with executor.fresh(engine="maxsat" if by_maxsat else None) as fresh:
             # The run's time may be up, but what it has found is worth a little more.
             fresh.deadline = max(fresh.deadline, time.monotonic() + executor.target.timeout + 1)
@@ -72,33 +76,42 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
     return confirmed
 
 
-def _require_undamaged(crew: Crew) -> None:
-    """A fault that hurrying has left on disk would recur in any process, and be no fault."""
-    if not (crew.has_hurried and crew.control):
-        return
-    case = crew.control.as_case(crew.target.method.seeded)
+def _damage_behind(prober: Prober, finding: Finding) -> str | None:
+    """A fault that this run has left on disk would recur in any process, and be no fault."""
+    executor, history = prober.executor, prober.executor.history
+    was_killed = history.killed_at if history.reaches_out else set()
+    if finding.case.size[:2] in was_killed and not prober.hang:
+        said = finding.violation.summary.removesuffix(".")
+        return _DAMAGED.format(prober.method.name, "where a slow call was killed", said)
+    return damage_to(executor) if was_killed or (prober.crew and prober.crew.has_hurried) else None
+
+
+def damage_to(executor: Executor) -> str | None:
+    """What to tell the user, if the method now fails on a graph that it answered at first."""
+    if not (control := executor.history.control):
+        return None
+    method = executor.target.method
     for _ in range(_CONTROL_TRIES):  # the method may fail by chance
-        with crew.fresh() as fresh:
+        with executor.fresh() as fresh:
             search = Search(Prober(fresh, examine=None), (NoCrash(),), patience=Patience.LONG)
-            tallies = search.probe([case])
+            tallies = search.probe([control.as_case(method.seeded)])
         if not (faults := [f for tally in tallies.values() for f in tally.findings.values()]):
-            return
+            return None
         if faults[0].kind == "hang":
             break
-    raise InputError(
-        _DAMAGED.format(crew.target.method.name, faults[0].violation.summary.removesuffix("."))
-    )
+    said = faults[0].violation.summary.removesuffix(".")
+    return _DAMAGED.format(method.name, "on a graph that it answered at first", said)
 
 
 def _may_be_disturbed(prober: Prober, axiom: Axiom, finding: Finding) -> bool:
     """Whether a finding that did not recur may have come from hurrying.
 
-    A search without that could miss a rare fault, so a broken promise stands unless calls that are
-    made side by side go wrong again.
+    A search without that could miss a rare fault, so a broken promise of a method that uses no
+    files stands, unless calls that are made side by side go wrong again.
     """
     if not (prober.crew and prober.crew.has_hurried):
         return False
-    if axiom not in PROMISES:
+    if axiom not in PROMISES or prober.crew.history.reaches_out:  # a race may be for a first use
         return True
     seconds = min(max(_LEAST_RETRY_SECONDS, prober.dispatcher.seconds), _MOST_RETRY_SECONDS)
     # Its own graph reaches the same code, and the variations of that differ from each other.

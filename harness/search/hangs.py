@@ -11,14 +11,14 @@ confirmed, reports nothing of it, and starts again if the call answers after all
 from concurrent.futures import wait
 from contextlib import ExitStack
 
-from ...methods.errors import OutOfTime
+from ...methods.errors import InputError, OutOfTime
 from ..axioms.implementation.faults import Terminates, violation_by
 from ..execution.crew import Crew, Vigil
 from ..execution.executor import Executor, Stopped
 from ..execution.limits import HUGE_NODES, Patience
 from ..execution.subject import Call
 from ..model.case import Case
-from .confirm import WrongState
+from .confirm import WrongState, damage_to
 from .prober import Prober, Search
 from .shrink import shrink
 from .tally import Finding, Stage
@@ -100,14 +100,16 @@ def _lingers(prober: Prober, crew: Crew, call: Call) -> bool:
 
 def end_vigil(prober: Prober) -> None:
     """Wait for the call that the search has taken for a hang."""
-    if not (prober.vigil and prober.hang and (crew := prober.crew) and crew.control):
+    if not (prober.vigil and prober.hang and (crew := prober.crew)):
         return
     fault, case = prober.vigil.outcome.result(), prober.hang.case
     prober.vigil.close()
     prober.vigil = None
-    with crew.fresh() as fresh:  # the other workers may hold something that every call waits for
-        if not fault or fresh.overrun(crew.control, Patience.LONG):
-            raise WrongState(Executor(crew.target))
+    # The other workers may hold something that every call waits for, or a killed one have left it.
+    if fault and (damage := damage_to(crew)) and crew.history.reaches_out:
+        raise InputError(damage)
+    if not fault or damage:
+        raise WrongState(Executor(crew.target))
     prober.accept_hang(hang := Finding(case, violation_by(fault, case), Stage.CONFIRMED))
     prober.faults[Terminates()].record(hang)
 

@@ -156,8 +156,8 @@ class Pipeline:
                 # The first two calls get the long limit, which a stored hang would wait out.
                 search.probe([Case(families.path(3), seed=seed)])
                 if isinstance(executor, Crew):
-                    executor.hurry(control=Call(graph))
-                executor.suspect = search.suspect_hang
+                    executor.hurry()
+                executor.history.control, executor.suspect = Call(graph), search.suspect_hang
                 break
         else:
             if failures > len(_FIRST_GRAPHS) / 2:

@@ -60,7 +60,9 @@ class Prober:
     @property
     def crew(self) -> Crew | None:
         """The executor, if it is in a hurry."""
-        return self.executor if isinstance(self.executor, Crew) and self.executor.control else None
+        return (
+            self.executor if isinstance(self.executor, Crew) and self.executor.is_hurrying else None
+        )
 
     def probe(self, search: "Search", starts: Sequence[Start], effort: Effort) -> Tallies:
         """The starts go to all the workers that there are."""

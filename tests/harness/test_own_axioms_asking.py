@@ -87,6 +87,14 @@ def test_scores_that_differ_by_rounding_tie():
     assert not is_broken(every_answer_scores_the_same, tenths, Graph(6))
 
 
+def test_small_scores_do_not_tie():
+    def whole_wins(G, clustering, score):
+        H = nx.Graph((u, v, {"weight": Fraction(1, 10**10)}) for u, v in G.edges)
+        return score(H, nx.connected_components(H)) > score(H, [{v} for v in H])
+
+    assert not is_broken(whole_wins, "surprise", families.matching(4))
+
+
 def test_choices_without_end_leave_a_graph_undecided(monkeypatch):
     def wanders(G, clustering, choose):
         while choose([False, True]):

@@ -79,10 +79,21 @@ def unseen(function, path):
     return getattr(ctypes.CDLL(None), function)(path, 0o700)
 
 
+def wait_for(path):
+    """So that a clash is certain, the first call waits for the other worker."""
+    deadline = time.monotonic() + 1.5
+    while not Path(path).exists() and time.monotonic() < deadline:
+        time.sleep(1e-3)
+
+
 def test_a_clash_that_cannot_be_foreseen_is_not_held_against_the_method():
     def in_one_folder(G):
         if len(G) == 3:
-            assert unseen("mkdir", b"scratch") == 0
+            if unseen("mkdir", b"scratch"):
+                unseen("mkdir", b"clashed")
+                raise FileExistsError
+            if not G.edges:
+                wait_for("clashed")
             time.sleep(1e-3)
             unseen("rmdir", b"scratch")
         return bugs.components(G)
@@ -97,13 +108,39 @@ def test_damage_that_a_clash_leaves_behind_gives_no_verdict():
         assert not Path("spoilt").exists()
         if unseen("mkdir", b"scratch"):
             unseen("mkdir", b"spoilt")
-        time.sleep(1e-3)
+        if (len(G), G.size()) == (3, 0):
+            wait_for("spoilt")
         unseen("rmdir", b"scratch")
         return bugs.components(G)
 
     with pytest.raises(InputError, match="fails on a graph that it answered at first"):
         check(spoilt_by_a_clash, axioms=["no-crash"], exhaustive=3, reports="reports", **QUICK)
     assert not Path("reports/corpus").exists()
+
+
+def test_a_file_that_a_killed_call_leaves_empty_gives_no_verdict():
+    def cached(G):
+        if G.size() == 3 and not Path("cache").exists():
+            with Path("cache").open("w") as cache:
+                time.sleep(0.5)
+                cache.write("1")
+        return bugs.components(G) * (int(Path("cache").read_text()) if G.size() == 3 else 1)
+
+    with pytest.raises(InputError, match="where a slow call was killed"):
+        check(cached, axioms=["no-crash"], exhaustive=3, timeout=0.1, **QUICK | {"jobs": 1})
+
+
+def test_a_race_for_the_first_use_of_a_folder_is_not_held_against_the_method():
+    def makes_a_folder(G):
+        if len(G) == 4 and not Path("logs").exists():
+            if unseen("mkdir", b"first") == 0:
+                wait_for("logs")
+            Path("logs").mkdir()
+        return bugs.components(G)
+
+    (result,) = check(makes_a_folder, axioms=["no-crash"], exhaustive=4, **QUICK)
+    assert result.verdict == "unrefuted"
+    assert "made again as with --jobs 1" in result.notes[-1]
 
 
 def test_a_call_that_is_suspected_within_its_limit_is_left_to_end():

@@ -13,7 +13,7 @@ from ....methods.graphs.clustering import Clustering
 from ....methods.graphs.graph import Graph
 from ....methods.graphs.numbers import Score
 from ....methods.method import Method
-from ....methods.objectives.optimiser import beats
+from ....methods.objectives.optimiser import beats, usual_magnitude
 from ...execution.subject import Subject
 from ..implementation.base import true_score
 from .asking import read_for
@@ -44,11 +44,14 @@ class _NoOptions(BaseException):
 class _Rounded(float):
     """A score that ties with any from which it differs only by rounding."""
 
+    #: That of the terms which were summed.
+    size = 1.0
+
     def __gt__(self, other: Any) -> bool:
-        return beats(float(self), _plain(other))
+        return beats(float(self), _plain(other), self.size)
 
     def __lt__(self, other: Any) -> bool:
-        return beats(_plain(other), float(self))
+        return beats(_plain(other), float(self), self.size)
 
     def __ge__(self, other: Any) -> bool:
         return not self < other
@@ -148,7 +151,10 @@ class Trial:
             raise ValueError("score() was given clusters that do not hold each node exactly once")
         assert scoring.objective
         gain = scoring.objective.gain(true_score(self._subject, graph, numbered))
-        return _Rounded(gain) if isinstance(gain, float) else gain
+        if isinstance(gain, float):
+            gain = _Rounded(gain)
+            gain.size = usual_magnitude(scoring.objective, graph)
+        return gain
 
     def choose(self, options: Iterable[Option]) -> Option:
         """One of the options. Other runs get the others."""
