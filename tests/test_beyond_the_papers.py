@@ -213,7 +213,14 @@ def test_an_order_that_changes(found):
         assert all(weight(G, u, v) == weight(H, u, v) for u in chain(*first - second) for v in G)
     else:
         assert len({weight(H, *edge) / weight(G, *edge) for edge in G.edges | H.edges}) == 1
-    before, after = (score(found, K, first) - score(found, K, second) for K in (G, H))
+    if found["case"].get("details", {}).get("rest") == "absent":
+        H.remove_nodes_from([v for v in chain(*first & second) if not H.degree[v]])
+
+    def lead(K):
+        one, other = ({c.intersection(K) for c in both} - {frozenset()} for both in (first, second))
+        return score(found, K, one) - score(found, K, other)
+
+    before, after = lead(G), lead(H)
     assert (before > 0, before < 0) != (after > 0, after < 0)
 
 

@@ -17,6 +17,7 @@ import pytest
 
 from graphaxioms.harness import Verdict, check, replay
 from graphaxioms.harness.execution import limits
+from graphaxioms.harness.search import hangs
 from graphaxioms.harness.store import corpus
 from graphaxioms.harness.views import python
 from graphaxioms.methods import objective
@@ -216,7 +217,8 @@ def test_a_late_import_does_not_hide_a_hang():
     assert sizes(result) == {"hang": (4, 5)}
 
 
-def test_a_slow_method_is_not_said_to_hang():
+def test_a_slow_method_is_not_said_to_hang(monkeypatch):
+    monkeypatch.setattr(hangs, "_SHRINK_ROUNDS", (1, 2))
     given = nx.path_graph(8)
     report = check(
         bugs.slow, axioms=["terminates"], graph=given, timeout=0.05, exhaustive=0, **QUICK

@@ -22,7 +22,6 @@ from types import MappingProxyType
 
 import networkx as nx
 import numpy as np
-from scipy.sparse.csgraph import connected_components
 
 from graphaxioms.methods import algorithm, objective
 from graphaxioms.methods.errors import OutsideDomain
