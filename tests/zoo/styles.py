@@ -57,6 +57,8 @@ def nodes_as_labels(G):
 
 
 def matrix(G, weight):
+    from scipy.sparse.csgraph import connected_components
+
     pattern = nx.to_scipy_sparse_array(G, weight=None)
     return connected_components(pattern)[1], np.float32(0)
 
