@@ -3,10 +3,21 @@
 import mmap
 import pickle
 import struct
+from enum import IntEnum
 from typing import NamedTuple
 
 from ...methods.graphs.graph import Graph
 from .subject import Call
+
+
+class Contact(IntEnum):
+    """How far a method's calls are known to reach beyond their own process."""
+
+    NONE = 0
+    #: They use files, and so may keep state on disk.
+    FILES = 1
+    #: One may have raced another: it ran a program, or failed after another's turn came first.
+    RACE = 2
 
 
 class Post(NamedTuple):
@@ -46,13 +57,13 @@ class Board:
     def end(self) -> None:
         self._memory[self._POST.size - 2] = False
 
-    def note_reaching_out(self) -> None:
-        self._memory[self.SIZE - 1] = True
+    def note(self, contact: Contact) -> None:
+        self._memory[-1] = max(contact, self._memory[-1])
 
     @property
-    def has_reached_out(self) -> bool:
-        """Whether any call has used a file or run a program, and so may keep state on disk."""
-        return bool(self._memory[self.SIZE - 1])
+    def contact(self) -> Contact:
+        """The most that any call has had."""
+        return Contact(self._memory[-1])
 
     def stop_the_clock(self, by: int) -> None:
         """1 stops it and −1 takes that back. The two nest."""

@@ -19,6 +19,7 @@ from ...methods.graphs.clustering import Clustering
 from ...methods.graphs.graph import Graph
 from ...methods.outside.loading import method_folders
 from . import worker
+from .board import Contact
 from .launcher import OWN_VARIABLES, Launcher, shared_launcher
 from .limits import PATIENCE, Limits, Patience
 from .shipping import Target
@@ -59,8 +60,7 @@ class History:
 
     #: A call that it answered at first.
     control: Call | None = None
-    #: Whether any call has used a file or run a program.
-    reaches_out: bool = False
+    contact: Contact = Contact.NONE
     #: The nodes and edges of each call that was killed for passing a limit.
     killed_at: set[tuple[int, int]] = field(default_factory=set)
 
@@ -257,7 +257,7 @@ class Executor:
         message = running.receive(
             self.limits, patience, first_calls, lambda: self.deadline, self.suspect
         )
-        self.history.reaches_out |= running.board.has_reached_out
+        self.history.contact = max(running.board.contact, self.history.contact)
         match message:
             case None:
                 raise self._died(running)

@@ -7,13 +7,14 @@ does is not seen from here.
 """
 
 import fcntl
+import mmap
 import os
 import sys
 import tempfile
 from collections import deque
 from typing import Any
 
-from .board import Board
+from .board import Board, Contact
 
 #: These events name a path first.
 _ON_PATHS = {"open", "os.mkdir", "os.remove", "os.rename", "os.rmdir", "os.link", "os.symlink"}
@@ -22,7 +23,7 @@ _TEMPORARY = {"tempfile.mkstemp", "tempfile.mkdtemp"}
 _PROGRAMS = {"subprocess.Popen", "os.system", "os.posix_spawn"}
 _EVENTS = _ON_PATHS | _ALWAYS | _TEMPORARY | _PROGRAMS
 _SYSTEM, _MODULES = ("/dev/", "/proc/", "/sys/"), (".py", ".pyc")
-_TEMPORARY_KEPT = 32
+_TEMPORARY_KEPT, _COUNT_BYTES = 32, 8
 
 
 class Turns:
@@ -30,13 +31,25 @@ class Turns:
         self._lock, self._board, self._process = lock_descriptor, board, os.getpid()
         self._private = deque[str](maxlen=_TEMPORARY_KEPT)
         self._folder = tempfile.gettempdir()
-        self.is_holding = False
+        self.is_holding = self._overtaken = False
+        # The lock's file counts the turns of all workers.
+        os.ftruncate(lock_descriptor, _COUNT_BYTES)
+        self._taken = memoryview(mmap.mmap(lock_descriptor, _COUNT_BYTES)).cast("q")
+        self._taken_before = 0
 
         def hook(event: str, arguments: tuple[Any, ...]) -> None:
             if event in _EVENTS:
                 self._before(event, arguments[0])
 
         sys.addaudithook(hook)
+
+    def begin(self) -> None:
+        self._taken_before = self._taken[0]
+
+    def note_failure(self) -> None:
+        """A look at whether a file exists takes no turn, so what a call saw may have been stale."""
+        if self.is_holding and self._overtaken:
+            self._board.note(Contact.RACE)
 
     def release(self) -> None:
         self.is_holding = False
@@ -49,15 +62,16 @@ class Turns:
         if event in _TEMPORARY:
             self._private.append(os.fsdecode(subject))
         elif event in _PROGRAMS:
-            self._board.note_reaching_out()
+            self._board.note(Contact.RACE)
         elif event in _ALWAYS or self._is_shared(subject):
-            self._board.note_reaching_out()
+            self._board.note(Contact.FILES)
             self._board.stop_the_clock(1)
             try:
                 fcntl.lockf(self._lock, fcntl.LOCK_EX)
             finally:
                 self._board.stop_the_clock(-1)
-            self.is_holding = True
+            self.is_holding, self._overtaken = True, self._taken[0] != self._taken_before
+            self._taken[0] += 1
             if not self._board.read().running:  # a thread of the method's has outlasted the call
                 self.release()
 

@@ -144,11 +144,13 @@ class _WatchedSubject(Subject):
         state = (call.seed + call.repeat) % 2**32
         random.seed(state)
         np.random.seed(state)
+        self._turns.begin()
         self._board.begin(call)
         outer, self._running = self._running, call
         try:
             return action()
         except Exception:
+            self._turns.note_failure()
             raise
         except BaseException as error:  # such as a panic in Rust; Ctrl-C never comes here
             raise MethodFault.crash(error) from None

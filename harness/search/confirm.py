@@ -11,6 +11,7 @@ from ..axioms import PROMISES
 from ..axioms.axiom import Axiom
 from ..axioms.implementation.base import Check
 from ..axioms.implementation.faults import FaultCheck, NoCrash, Terminates
+from ..execution.board import Contact
 from ..execution.executor import Executor
 from ..execution.limits import Patience
 from ..execution.state import has_own_threads
@@ -79,7 +80,7 @@ def confirm(prober: Prober, axiom: Axiom, finding: Finding) -> Finding | None:
 def _damage_behind(prober: Prober, finding: Finding) -> str | None:
     """A fault that this run has left on disk would recur in any process, and be no fault."""
     executor, history = prober.executor, prober.executor.history
-    was_killed = history.killed_at if history.reaches_out else set()
+    was_killed = history.killed_at if history.contact else set()
     if finding.case.size[:2] in was_killed and not prober.hang:
         said = finding.violation.summary.removesuffix(".")
         return _DAMAGED.format(prober.method.name, "where a slow call was killed", said)
@@ -106,12 +107,12 @@ def damage_to(executor: Executor) -> str | None:
 def _may_be_disturbed(prober: Prober, axiom: Axiom, finding: Finding) -> bool:
     """Whether a finding that did not recur may have come from hurrying.
 
-    A search without that could miss a rare fault, so a broken promise of a method that uses no
-    files stands, unless calls that are made side by side go wrong again.
+    A search without that could miss a rare fault, so a broken promise stands, unless there was a
+    sign of a race, or calls that are made side by side go wrong again.
     """
     if not (prober.crew and prober.crew.has_hurried):
         return False
-    if axiom not in PROMISES or prober.crew.history.reaches_out:  # a race may be for a first use
+    if axiom not in PROMISES or prober.crew.history.contact is Contact.RACE:
         return True
     seconds = min(max(_LEAST_RETRY_SECONDS, prober.dispatcher.seconds), _MOST_RETRY_SECONDS)
     # Its own graph reaches the same code, and the variations of that differ from each other.

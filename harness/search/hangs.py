@@ -106,7 +106,7 @@ def end_vigil(prober: Prober) -> None:
     prober.vigil.close()
     prober.vigil = None
     # The other workers may hold something that every call waits for, or a killed one have left it.
-    if fault and (damage := damage_to(crew)) and crew.history.reaches_out:
+    if fault and (damage := damage_to(crew)) and crew.history.contact:
         raise InputError(damage)
     if not fault or damage:
         raise WrongState(Executor(crew.target))

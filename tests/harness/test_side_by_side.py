@@ -143,6 +143,17 @@ def test_a_race_for_the_first_use_of_a_folder_is_not_held_against_the_method():
     assert "made again as with --jobs 1" in result.notes[-1]
 
 
+def test_a_crash_that_comes_once_with_no_sign_of_a_race_stands():
+    def fails_once(G):
+        if G.size() == 6 and not Path("failed").exists():
+            Path("failed").touch()
+            raise KeyError
+        return bugs.components(G)
+
+    (result,) = check(fails_once, axioms=["no-crash"], exhaustive=4, **QUICK)
+    assert result.counterexample.case.intermittent
+
+
 def test_a_call_that_is_suspected_within_its_limit_is_left_to_end():
     def loads_late(G):
         Path("scratch").mkdir()
